@@ -1,0 +1,4 @@
+#' @useDynLib lmvet, .registration = TRUE
+#' @importFrom Rcpp sourceCpp
+#' @importFrom rlang %||% .data
+NULL

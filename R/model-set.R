@@ -1,0 +1,88 @@
+# A model set is what formulas and stored fits both become, and all that the C++ core reads.
+#
+# `pool` holds each distinct variable once, on the rows used: a numeric vector or matrix, or a
+# factor whose "contrasts" attribute is set. `models` is a list named by label, whose elements
+# refer to the pool by position:
+#
+#   terms      the terms object, with an environment from `portable_environment()`
+#   variables  one position per variable of `terms`, response first, named as in a model frame
+#   weights    position of the weights, or 0
+#   offset     position of the sum of all offsets, or 0
+#   raw        positions of the data columns behind the terms (`hp` for `ns(hp, 3)`), named by
+#              column; a column that could not be recovered is absent
+#   rows       list(names, index, total): the position of the row names (integer or character),
+#              that of the rows' places in the data (0 when unknown), and the data's row count
+#   alignment  NULL, or for each row of the first model the same observation's row in this one
+#   call       the call of a stored fit, or that of `fit_ols()` for a formula
+#
+# Only `fit_ols()` keeps rows of weight zero in a set.
+new_model_set <- function(pool, models) {
+  list(pool = pool, models = models)
+}
+
+# The set of some of the models, by position or label.
+select_models <- function(set, which) {
+  new_model_set(set$pool, set$models[which])
+}
+
+pooled <- function(set, position) {
+  if (position > 0L) set$pool[[position]]
+}
+
+pooled_list <- function(set, positions) {
+  stats::setNames(set$pool[positions], names(positions))
+}
+
+model_response <- function(set, i) {
+  set$pool[[set$models[[i]]$variables[[1L]]]]
+}
+
+model_weights <- function(set, i) {
+  pooled(set, set$models[[i]]$weights)
+}
+
+model_offset <- function(set, i) {
+  pooled(set, set$models[[i]]$offset)
+}
+
+# The variables as the formula wrote them (`log(y)`, `poly(x, 2)`), response first.
+model_variables <- function(set, i) {
+  pooled_list(set, set$models[[i]]$variables)
+}
+
+# The data columns behind the variables (`y`, `x`).
+model_raw_data <- function(set, i) {
+  pooled_list(set, set$models[[i]]$raw)
+}
+
+# Names are made only for the rows asked for: a million strings cost more than the fit.
+model_row_names <- function(set, i, rows = NULL) {
+  names <- set$pool[[set$models[[i]]$rows$names]]
+  as.character(if (is.null(rows)) names else names[rows])
+}
+
+model_formula <- function(set, i) {
+  stats::formula(set$models[[i]]$terms)
+}
+
+# Keeps `rows` of a vector, factor or matrix, with the attributes that `predict()` needs.
+take_rows <- function(x, rows) {
+  taken <- if (is.matrix(x)) x[rows, , drop = FALSE] else x[rows]
+  lost <- setdiff(names(attributes(x)), c(names(attributes(taken)), "tsp", "class"))
+  attributes(taken)[lost] <- attributes(x)[lost]
+  if (is.matrix(x) && !stats::is.ts(x)) oldClass(taken) <- oldClass(x)
+  taken
+}
+
+# A stand-in for a formula's environment that holds only the local objects in `names`, so that a
+# saved result does not carry its caller's workspace.
+portable_environment <- function(env, names) {
+  top <- topenv(env)
+  kept <- list()
+  while (!identical(env, top) && !identical(env, emptyenv())) {
+    here <- setdiff(intersect(names, names(env)), names(kept))
+    kept[here] <- mget(here, env, ifnotfound = list(NULL))
+    env <- parent.env(env)
+  }
+  if (length(kept)) list2env(kept, parent = top) else top
+}

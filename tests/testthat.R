@@ -1,0 +1,4 @@
+library(testthat)
+library(lmvet)
+
+test_check("lmvet")
