@@ -22,7 +22,11 @@
 #' m2 <- update(m1, . ~ . + prior_gpa)
 #' m3 <- update(m2, . ~ . + attend + format + works)
 #' compare_models(list(m1, m2, m3))
-"studyhabits"
+#' @docType data
+#' @keywords datasets
+#' @usage studyhabits
+#' @name studyhabits
+NULL
 
 #' Yield of a chemical reaction by temperature
 #'
@@ -49,7 +53,11 @@
 #'   ),
 #'   data = reaction
 #' )
-"reaction"
+#' @docType data
+#' @keywords datasets
+#' @usage reaction
+#' @name reaction
+NULL
 
 #' Cost of motor insurance claims
 #'
@@ -73,7 +81,11 @@
 #'   list(A = cost ~ speed, B = cost ~ speed + value, C = cost ~ speed + value + age),
 #'   data = claims
 #' )
-"claims"
+#' @docType data
+#' @keywords datasets
+#' @usage claims
+#' @name claims
+NULL
 
 #' Yearly repair cost of machines
 #'
@@ -96,7 +108,11 @@
 #'   list(A = cost ~ age, B = cost ~ age + hours, D = cost ~ age + I(age^2)),
 #'   data = repairs
 #' )
-"repairs"
+#' @docType data
+#' @keywords datasets
+#' @usage repairs
+#' @name repairs
+NULL
 
 #' Maize yield of field plots
 #'
@@ -119,4 +135,8 @@
 #'   list(A = yield ~ nitrogen, B = yield ~ nitrogen + moisture),
 #'   data = field_plots
 #' )
-"field_plots"
+#' @docType data
+#' @keywords datasets
+#' @usage field_plots
+#' @name field_plots
+NULL
