@@ -4,12 +4,107 @@
 \name{lmvet-package}
 \alias{lmvet}
 \alias{lmvet-package}
-\title{lmvet: Compare Linear Models and Vet the Winner}
+\title{lmvet: compare linear models and vet the winner}
 \description{
-Ranks linear models by information criteria and leave-one-out error and, in the same call, checks the residuals of each for curves, omitted interactions, funnels, runs, outliers and influential rows. Draws what it finds, proposes and rechecks focused revisions, and shows what a model search costs in stability and honest intervals.
+An information criterion says which candidate is best \emph{among those offered}. It cannot say
+whether that one is any good. lmvet gives both answers in one table. It advises: it never picks a
+model, drops an odd row or adds a term for you.
+}
+\section{Workflow}{
+
+\enumerate{
+\item \strong{Check and score.} \code{\link[=compare_models]{compare_models()}} takes fits or formulas, refuses those that do not
+share a response and observations, and reports the lowest AIC and the sweet spot.
+\item \strong{Look for structure.} The table's \code{flags} name what is left in each model's residuals.
+\code{autoplot()} draws it, and \code{\link[=residual_patterns]{residual_patterns()}} lists every check.
+\item \strong{Revise and recheck.} \code{\link[=suggest_revisions]{suggest_revisions()}} turns a flag into a focused change, refits it
+and says whether the pattern is gone. \code{\link[=deletion_sensitivity]{deletion_sensitivity()}} shows whether the ranking hangs
+on a few rows.
+\item \strong{Defend the choice.} \code{\link[=get_model]{get_model()}} returns the fit, and \code{\link[=model_memo]{model_memo()}} drafts the argument
+for it with its limits.
+}
+
+With no short list of candidates, search with \code{\link[=best_subsets]{best_subsets()}} or \code{\link[=stepwise]{stepwise()}}, and then let
+\code{\link[=selection_stability]{selection_stability()}} show what the search costs. \code{\link[=fit_ols]{fit_ols()}} fits one model, \code{\link[=q_score]{q_score()}}
+scores an exercise from its summaries, and \code{\link[=partitions]{partitions()}} stands in for data too large for
+memory.
+}
+
+\section{Learning and teaching}{
+
+\itemize{
+\item \code{vignette("week-12-lab", package = "lmvet")}: an hour's lab, on \link{studyhabits} and \link{reaction}.
+\item \code{rmarkdown::draft("lab.Rmd", "week-12-lab", package = "lmvet")}: that lab as a worksheet,
+without answers. RStudio lists it under New File, R Markdown, From Template.
+\item \code{vignette("best-score", package = "lmvet")}: when the best score is not enough, on \link{claims},
+\link{repairs}, \link{field_plots} and real data.
+\item \code{vignette("methods", package = "lmvet")}: how each number is computed, and how often the checks
+are right.
+}
+}
+
+\section{Glossary}{
+
+\describe{
+\item{Parsimony}{Preferring the smaller of two models that do nearly as well.}
+\item{Adjusted R-squared}{The share of variance explained, less a charge for each coefficient.
+Unlike R-squared, it can fall when a term is added.}
+\item{AIC}{Minus twice the log-likelihood, plus 2 for each parameter. Lower is better. Only
+differences between models of the same data mean anything, and one under 2 is close to a tie.
+BIC charges \code{log(n)} for each parameter, and so prefers smaller models.}
+\item{Leave-one-out error}{The typical miss when each row is predicted from all the others, in
+the units of the response.}
+\item{Sweet spot}{The smallest candidate that no other beats both clearly, on BIC, and
+materially, on leave-one-out error. It need not have the lowest AIC.}
+\item{Residual}{A row's observed response minus its fitted value.}
+\item{Leverage}{How unusual a row's predictors are, from 0 to 1, and so how hard the row can
+pull the fit towards itself. High leverage alone is no fault.}
+}
+
+A \strong{flag} is a pattern in the residuals that is both unlikely to be chance and large enough to
+matter. No flag means that nothing was found, which in a small sample proves little.\tabular{lll}{
+   Flag \tab What the residuals show \tab What to ask \cr
+   \code{curvature} \tab A bend along a predictor or the fitted values \tab Is a square or a log missing? \cr
+   \code{interaction} \tab One predictor's effect changes with another \tab Is their product missing? \cr
+   \code{funnel} \tab Spread that grows, shrinks or differs by group \tab Another scale, or weights? \cr
+   \code{serial} \tab Runs of one sign, row after row \tab Are neighbouring rows independent? \cr
+   \code{outliers} \tab A row or small group far from the fit \tab Is the record right? \cr
+   \code{influence} \tab Ill-fitting rows that move the fit \tab Do they belong to the population? \cr
+   \code{nonnormal} \tab Skew, heavy tails or two modes \tab Another scale, or a missing group? \cr
+}
+}
+
+\section{Coming from other packages}{
+\tabular{lll}{
+   From \tab You used \tab In lmvet \cr
+   stats \tab \code{AIC(m1, m2)}, \code{BIC(m1, m2)} \tab \code{compare_models(m1, m2)}, with the same values \cr
+   stats \tab \code{anova(m1, m2)} \tab \code{summary(compare_models(m1, m2))} \cr
+   stats \tab \code{step(m)} \tab \code{stepwise(formula, data)}, then \code{selection_stability()} \cr
+   performance \tab \code{compare_performance(m1, m2)} \tab \code{compare_models(m1, m2)} \cr
+   performance \tab \code{check_model(m)} \tab \code{autoplot(residual_patterns(m))} \cr
+   performance \tab \code{check_heteroscedasticity(m)}, \code{check_normality(m)} \tab \code{residual_patterns(m)} \cr
+   car \tab \code{residualPlots(m)}, \code{ncvTest(m)}, \code{durbinWatsonTest(m)} \tab \code{residual_patterns(m)} \cr
+   car \tab \code{outlierTest(m)}, \code{influencePlot(m)} \tab \code{residual_patterns(m)}, \code{deletion_sensitivity()} \cr
+   car \tab \code{powerTransform(m)}, \code{boxTidwell()} \tab \code{suggest_revisions(m)} \cr
+   MuMIn \tab \code{model.sel(m1, m2)}, \code{AICc(m1, m2)} \tab \code{compare_models(m1, m2)} \cr
+   MuMIn \tab \code{dredge(m, fixed = "x")} \tab \code{best_subsets(formula, data, criterion = "AICc", keep = "x")} \cr
+}
+
+
+The \code{weight} column comes from AIC, where MuMIn's comes from AICc by default. lmvet handles least
+squares only, and has no counterpart to \code{car::vif()} or \code{MuMIn::model.avg()}.
+}
+
+\examples{
+comparison <- compare_models(
+  list(A = cost ~ age, B = cost ~ age + hours),
+  data = repairs
+)
+comparison
+autoplot(comparison)
+suggest_revisions(comparison)
 }
 \author{
 \strong{Maintainer}: lmvet developers \email{maintainers@users.noreply.lmvet.example}
 
 }
-\keyword{internal}
