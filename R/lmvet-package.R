@@ -72,7 +72,7 @@
 #' | car | `outlierTest(m)`, `influencePlot(m)` | `residual_patterns(m)`, `deletion_sensitivity()` |
 #' | car | `powerTransform(m)`, `boxTidwell()` | `suggest_revisions(m)` |
 #' | MuMIn | `model.sel(m1, m2)`, `AICc(m1, m2)` | `compare_models(m1, m2)` |
-#' | MuMIn | `dredge(m, fixed = "x")` | `best_subsets(formula, data, criterion = "AICc", keep = "x")` |
+#' | MuMIn | `dredge(m, fixed = "x")` | `best_subsets()` with `criterion = "AICc", keep = "x"` |
 #'
 #' The `weight` column comes from AIC, where MuMIn's comes from AICc by default. lmvet handles least
 #' squares only, and has no counterpart to `car::vif()` or `MuMIn::model.avg()`.

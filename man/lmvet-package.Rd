@@ -87,7 +87,7 @@ matter. No flag means that nothing was found, which in a small sample proves lit
    car \tab \code{outlierTest(m)}, \code{influencePlot(m)} \tab \code{residual_patterns(m)}, \code{deletion_sensitivity()} \cr
    car \tab \code{powerTransform(m)}, \code{boxTidwell()} \tab \code{suggest_revisions(m)} \cr
    MuMIn \tab \code{model.sel(m1, m2)}, \code{AICc(m1, m2)} \tab \code{compare_models(m1, m2)} \cr
-   MuMIn \tab \code{dredge(m, fixed = "x")} \tab \code{best_subsets(formula, data, criterion = "AICc", keep = "x")} \cr
+   MuMIn \tab \code{dredge(m, fixed = "x")} \tab \code{best_subsets()} with \verb{criterion = "AICc", keep = "x"} \cr
 }
 
 

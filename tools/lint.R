@@ -15,7 +15,22 @@ helpers <- new.env(parent = asNamespace("lmvet"))
 invisible(source_test_helpers("tests/testthat", helpers))
 invisible(list2env(as.list(helpers), globalenv()))
 
-lints <- parallel::mclapply(files, lintr::lint, mc.cores = parallel::detectCores())
-for (found in lints[lengths(lints) > 0L]) print(found)
-cat(sum(lengths(lints)), "lints in", length(files), "files\n")
-quit(status = as.integer(any(lengths(lints) > 0L)))
+# lintr does not read cli's templates, and so takes a variable used only in one for unused.
+used_in_template <- function(lint) {
+  name <- sub("^local variable .(.*). assigned but may not be used.*", "\\1", lint$message)
+  later <- utils::tail(readLines(lint$filename), -lint$line_number)
+  in_braces <- paste0("^[^#]*\"[^\"]*\\{[^\"]*\\b\\Q", name, "\\E\\b[^\"]*\\}")
+  name != lint$message && any(grepl(in_braces, utils::head(later, 30L), perl = TRUE))
+}
+
+describe_lints <- function(file) {
+  vapply(Filter(Negate(used_in_template), unclass(lintr::lint(file))), function(lint) {
+    sprintf("%s:%d: [%s] %s", file, lint$line_number, lint$linter, lint$message)
+  }, "")
+}
+
+# A worker's error comes back as text, and so counts as a lint.
+invisible(loadNamespace("lintr"))
+lints <- unlist(parallel::mclapply(files, describe_lints, mc.cores = parallel::detectCores()))
+writeLines(c(lints, paste(length(lints), "lints in", length(files), "files")))
+quit(status = as.integer(length(lints) > 0L))

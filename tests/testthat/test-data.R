@@ -59,7 +59,7 @@ test_that("studyhabits has the confounder, the half-unit term and the group diff
   expect_lt(anova(lm(final ~ format, studyhabits))[["Pr(>F)"]][1], 0.01)
 })
 
-test_that("reaction's AIC falls sharply, then barely, then rises; the quadratic is the sweet spot", {
+test_that("reaction's AIC falls sharply, then barely, then rises; degree 2 is the sweet spot", {
   fits <- fit_each(
     reaction,
     line = yield ~ temp, quadratic = yield ~ poly(temp, 2),
