@@ -1,0 +1,150 @@
+# The figure of several models: a panel of fitted values each, and its findings beneath.
+
+# `deltas` is each model's delta AIC as text. `priority` lists the models in the order in which
+# they deserve the room, `room` is the most rows and columns, and `words` adds a subtitle or notes.
+residual_panels <- function(set, patterns, titles = names(set$models), deltas = NA,
+                            priority = seq_along(set$models), room = c(2L, 4L), words = list()) {
+  deltas <- rep_len(deltas, length(titles))
+  leading <- utils::head(priority, prod(room))
+  plans <- lapply(leading, plan_model, set = set, patterns = patterns)
+  layout <- arrange_models(lengths(plans), leading, room)
+  shown <- layout$models
+  plans <- plans[match(shown, leading)]
+  standardise <- !share_response_scale(set, shown)
+  sources <- lapply(shown, residual_source, set = set, patterns = patterns, standardise)
+  cells <- thinning_cells(layout$places)
+  panels <- Map(function(source, plan, size, title, delta) {
+    model_panels(source, plan[seq_len(size)], title, delta, cells)
+  }, sources, plans, layout$sizes, titles[shown], deltas[shown])
+  panels <- unlist(panels, recursive = FALSE)
+  words$notes <- c(
+    if (length(shown) < length(titles)) {
+      sprintf("Showing the %d leading models of %s.", length(shown), format_count(length(titles)))
+    },
+    if (any(layout$sizes < lengths(plans))) "To see every finding, pick one model with `models`.",
+    if (standardise) "The responses are on different scales, so each model's residuals are scaled.",
+    words$notes
+  )
+  words$title <- words$title %||% models_title(sources)
+  words <- residual_words(words, sources, panels, standardise)
+  render_panels(panels, layout$places, words, share_fitted = !standardise)
+}
+
+# The views of one model: its fitted values, then each other axis that shows a finding. A view is
+# an `axis` with the `findings` (rows of the model's flagged checks) that belong on it.
+plan_model <- function(i, set, patterns) {
+  checks <- model_checks(patterns, names(set$models)[i])
+  findings <- checks[checks$flagged, ]
+  axes <- finding_axes(set, i, findings)
+  # Outliers are named in the first panel anyway, so their own comes last.
+  ranked <- axes[order(as.character(findings$pattern) == "outliers")]
+  lapply(unique(c(list(new_axis("fitted")), ranked)), function(axis) {
+    list(axis = axis, findings = findings[vapply(axes, identical, NA, axis), ])
+  })
+}
+
+# Chooses the models that fit and places their panels. `wanted` is each one's number of panels.
+arrange_models <- function(wanted, models, room) {
+  if (length(models) == 1L) {
+    size <- min(wanted, prod(room))
+    return(list(models = models, sizes = size, places = flow_places(size, room)))
+  }
+  for (count in rev(seq_along(models))) {
+    kept <- order(models[seq_len(count)])
+    sizes <- pmin(wanted[kept], if (count <= room[2L]) room[1L] else min(2L, room[1L]))
+    places <- if (all(sizes == 1L)) flow_places(count, room) else stack_places(sizes, room[2L])
+    if (max(places$row) <= room[1L]) break
+  }
+  list(models = models[kept], sizes = sizes, places = places)
+}
+
+# Reading order, in rows of even length.
+flow_places <- function(count, room) {
+  rows <- max(ceiling(count / room[2L]), min(floor(sqrt(count)), room[1L]))
+  columns <- ceiling(count / rows)
+  before <- seq_len(count) - 1L
+  data.frame(row = as.integer(before %/% columns + 1), column = as.integer(before %% columns + 1))
+}
+
+# Each model's panels go under one another, in the first column with room for them.
+stack_places <- function(sizes, columns) {
+  height <- max(sizes, ceiling(sum(sizes) / columns))
+  if (length(sizes) <= columns) {
+    return(data.frame(row = sequence(sizes), column = rep(seq_along(sizes), sizes)))
+  }
+  filled <- integer(columns)
+  places <- vector("list", length(sizes))
+  for (k in seq_along(sizes)) {
+    column <- c(which(filled + sizes[k] <= height), which.min(filled))[1L]
+    places[[k]] <- data.frame(row = filled[column] + seq_len(sizes[k]), column = column)
+    filled[column] <- filled[column] + sizes[k]
+  }
+  do.call(rbind, places)
+}
+
+share_response_scale <- function(set, models) {
+  ends <- vapply(models, function(i) as.numeric(range(model_response(set, i))), numeric(2L))
+  isTRUE(all.equal(c(ends), rep(ends[, 1L], length(models))))
+}
+
+thinning_cells <- function(places) {
+  as.integer(150 / sqrt(max(places$row) * max(places$column))^0.75)
+}
+
+model_panels <- function(source, views, title, delta, cells) {
+  rows <- intersect(source$findings$pattern, c("outliers", "influence"))
+  lapply(views, function(view) {
+    first <- view$axis$kind == "fitted"
+    drawn <- c(view$findings$pattern, if (first) rows)
+    c(residual_panel(source, view$axis, drawn, cells), list(
+      name = if (first) title else paste0(title, ", a closer look"),
+      delta = if (first) delta else NA,
+      finding = if (first) model_finding(source) else toString(view$findings$headline),
+      alert = nrow(source$findings) > 0L
+    ))
+  })
+}
+
+model_finding <- function(source) {
+  if (source$exact) return("exact fit: no residuals")
+  if (!any(source$checks$checked)) return("not checked")
+  if (nrow(source$findings) == 0L) return("no pattern found")
+  paste(source$findings$headline, collapse = "; ")
+}
+
+models_title <- function(sources) {
+  flagged <- sum(vapply(sources, function(source) nrow(source$findings) > 0L, NA))
+  checked <- vapply(sources, function(source) any(source$checks$checked), NA)
+  if (!any(checked)) return("Residuals, not checked for patterns")
+  amount <- if (flagged == 0L) "No pattern found" else "A pattern remains"
+  if (length(sources) == 1L) return(paste(amount, "in the residuals"))
+  if (flagged == 0L) return("No pattern found in the residuals shown")
+  sprintf("A pattern remains in %d of the %d models shown", flagged, length(sources))
+}
+
+# Adds what every residual figure says: the y title, the key to its marks, and the alt text.
+residual_words <- function(words, sources, panels, standardise = FALSE) {
+  weighted <- any(vapply(sources, `[[`, NA, "weighted"))
+  words$y <- if (standardise) {
+    "Standardised residual"
+  } else if (weighted) {
+    "Weighted residual"
+  } else {
+    "Residual (observed - fitted)"
+  }
+  styles <- unlist(lapply(panels, function(panel) unique(panel$lines$style)))
+  words$notes <- c(
+    words$notes,
+    if (any(lengths(lapply(sources, `[[`, "marked")) > 0L)) "Triangles are flagged rows.",
+    if ("envelope" %in% styles) "Dashed envelopes hold about 95% of the residuals.",
+    if (any(vapply(panels, `[[`, NA, "thinned"))) {
+      "Crowded points are thinned and drawn darker; extreme ones are all kept."
+    }
+  )
+  described <- vapply(panels, function(panel) {
+    sprintf("%s (residuals against %s): %s.", panel$name, panel$x_title, panel$finding)
+  }, "")
+  words$alt <- paste(c(paste0("Residual plots. ", words$title, "."), words$subtitle, described),
+                     collapse = " ")
+  words
+}

@@ -1,0 +1,151 @@
+# Turns panels (plain data, see plot-panel.R) into one ggplot.
+
+line_styles <- data.frame(
+  row.names = c("reference", "trace", "solid", "dashed", "envelope"),
+  colour = c("grey45", "grey60", rep("flag", 3L)),
+  linewidth = c(0.3, 0.25, 0.8, 0.8, 0.65),
+  linetype = c("solid", "solid", "solid", "22", "42")
+)
+
+# Each panel also has `name`, `delta`, `finding` and `alert` (whether it shows a finding).
+# `places` has their `row` and `column`; `words` has title, subtitle, notes, y and alt.
+render_panels <- function(panels, places, words, share_fitted = TRUE) {
+  frames <- panel_frames(panels, places)
+  panels <- Map(key_panel, panels, frames$panel)
+  points <- stack_parts(panels, "points")
+  lines <- stack_parts(panels, "lines")
+  y_range <- range(points$y, lines$y)
+  if (all(y_range == 0)) y_range <- c(-1, 1)
+  corners <- panel_corners(panels, frames, y_range, share_fitted)
+  labels <- do.call(rbind, lapply(Filter(function(p) !is.null(p$labels), panels), function(p) {
+    place_labels(p$labels, corners$x[corners$panel == p$labels$panel[1L]], y_range)
+  }))
+  panel_plot(style_points(points), style_lines(lines), labels, corners) +
+    facet_panels(frames) +
+    figure_words(words) +
+    theme_panels()
+}
+
+panel_frames <- function(panels, places) {
+  field <- function(name) vapply(panels, function(p) as.character(p[[name]] %||% NA), "")
+  frames <- data.frame(
+    places, name = field("name"), delta = field("delta"), finding = field("finding"),
+    x_title = field("x_title")
+  )
+  delta <- ifelse(is.na(frames$delta), "", paste(", delta AIC", frames$delta))
+  titles <- make.unique(paste0(frames$name, delta, "\n", frames$finding), sep = " ")
+  frames$panel <- factor(titles, titles)
+  frames$ticks <- lapply(panels, `[[`, "ticks")
+  frames
+}
+
+key_panel <- function(panel, key) {
+  for (part in c("points", "lines", "labels")) {
+    if (NROW(panel[[part]]) == 0L) {
+      panel[[part]] <- NULL
+    } else {
+      panel[[part]] <- data.frame(
+        panel = key, model = panel$model, axis = panel$x_title, panel[[part]], row.names = NULL
+      )
+    }
+  }
+  panel
+}
+
+# Two corners that each panel must reach. Panels of fitted values share theirs.
+panel_corners <- function(panels, frames, y_range, share_fitted) {
+  x <- vapply(panels, function(p) range(p$points$x, p$lines$x, finite = TRUE), numeric(2L))
+  fitted <- vapply(panels, function(p) p$kind == "fitted", NA)
+  if (share_fitted && any(fitted)) x[, fitted] <- range(x[, fitted])
+  data.frame(panel = rep(frames$panel, each = 2L), x = c(x), y = y_range)
+}
+
+# Thinned points darken with the rows that they stand for.
+style_points <- function(points) {
+  crowd <- stats::ave(points$count, points$panel, FUN = sum)
+  depth <- log(points$count) / log(max(points$count, 2L))
+  thinned <- crowd > most_points
+  points$colour <- ifelse(thinned, grDevices::grey(0.68 - 0.5 * depth), "grey30")
+  points$alpha <- ifelse(thinned, 1, pmin(pmax(1.45 - 0.35 * log10(crowd), 0.3), 0.85))
+  points$size <- pmin(pmax(2.5 - 0.6 * log10(crowd), 0.9), 1.6)
+  points$shape <- ifelse(points$flagged, 17L, 16L)
+  points[points$flagged, c("colour", "alpha", "size")] <- list(flag_colour, 1, 2)
+  points
+}
+
+style_lines <- function(lines) {
+  lines <- data.frame(lines, line_styles[lines$style, ], row.names = NULL)
+  lines$colour[lines$colour == "flag"] <- flag_colour
+  # Lines are drawn in the order of their groups: the findings last.
+  pieces <- paste(match(lines$style, rownames(line_styles)), as.integer(lines$panel), lines$piece)
+  lines$group <- as.integer(factor(pieces))
+  lines
+}
+
+# Styles are columns of the data, so the plot needs no scale or legend for them.
+panel_plot <- function(points, lines, labels, corners) {
+  ggplot2::ggplot(points, ggplot2::aes(.data$x, .data$y)) +
+    ggplot2::geom_point(ggplot2::aes(
+      colour = I(.data$colour), alpha = I(.data$alpha), size = I(.data$size),
+      shape = I(.data$shape)
+    )) +
+    ggplot2::geom_path(
+      ggplot2::aes(
+        group = .data$group, colour = I(.data$colour), linewidth = I(.data$linewidth),
+        linetype = I(.data$linetype)
+      ),
+      lines
+    ) +
+    label_layers(labels) +
+    ggplot2::geom_blank(data = corners) +
+    number_scales()
+}
+
+label_layers <- function(labels) {
+  if (is.null(labels)) return(NULL)
+  list(
+    ggplot2::geom_segment(
+      ggplot2::aes(xend = .data$text_x, yend = .data$text_y), labels,
+      colour = "grey30", linewidth = 0.2
+    ),
+    ggplot2::geom_label(
+      ggplot2::aes(.data$text_x, .data$text_y, label = .data$text, hjust = .data$hjust), labels,
+      size = 2.5, colour = "grey20", alpha = 0.8, label.padding = ggplot2::unit(1.2, "pt"),
+      label.r = ggplot2::unit(1, "pt")
+    )
+  )
+}
+
+number_scales <- function(margin = 0.07) {
+  list(
+    ggplot2::scale_x_continuous(
+      n.breaks = 4L, labels = tick_labels, guide = ggplot2::guide_axis(check.overlap = TRUE)
+    ),
+    ggplot2::scale_y_continuous(labels = tick_labels, expand = ggplot2::expansion(margin))
+  )
+}
+
+tick_labels <- function(breaks) {
+  format(breaks, big.mark = ",", scientific = 3L, trim = TRUE, drop0trailing = TRUE, digits = 12L)
+}
+
+# Lines are broken to fit a figure six inches wide.
+figure_words <- function(words) {
+  wrapped <- function(text, width) if (length(text)) wrap_lines(paste(text, collapse = " "), width)
+  ggplot2::labs(
+    title = wrapped(words$title, 66L), subtitle = wrapped(words$subtitle, 88L),
+    caption = wrapped(words$notes, 112L), x = words$x, y = words$y, alt = words$alt
+  )
+}
+
+theme_panels <- function() {
+  theme_lmvet() +
+    ggplot2::theme(
+      axis.text = ggplot2::element_text(size = ggplot2::rel(0.7)),
+      axis.title = ggplot2::element_text(size = ggplot2::rel(0.8)),
+      axis.title.x = ggplot2::element_text(margin = ggplot2::margin(1.5, 0, 0, 0)),
+      plot.caption = ggplot2::element_text(size = ggplot2::rel(0.7)),
+      plot.subtitle = ggplot2::element_text(size = ggplot2::rel(0.9)),
+      strip.text = ggplot2::element_text(vjust = 1, margin = ggplot2::margin(0.5, 0, 1.5, 0))
+    )
+}
