@@ -5,3 +5,15 @@ cpp_q_score <- function(n, rss, p) {
     .Call(`_lmvet_cpp_q_score`, n, rss, p)
 }
 
+cpp_thin_scatter <- function(x, y, cells) {
+    .Call(`_lmvet_cpp_thin_scatter`, x, y, cells)
+}
+
+cpp_bin_scatter <- function(x, y, edges) {
+    .Call(`_lmvet_cpp_bin_scatter`, x, y, edges)
+}
+
+cpp_longest_run <- function(values, alternating) {
+    .Call(`_lmvet_cpp_longest_run`, values, alternating)
+}
+

@@ -53,7 +53,8 @@ criteria_frames <- function(points) {
   shown <- criteria_shown[match(best$criterion, criteria_shown$column), ]
   frames <- data.frame(
     flow_places(nrow(shown), c(2L, 3L)), column_name = shown$column, name = shown$name,
-    delta = NA_character_, finding = paste0(shown$best, ": ", best$model), x_title = NA
+    delta = NA_character_, finding = paste0(shown$best, ": ", best$model), alert = FALSE,
+    x_title = NA
   )
   frames$panel <- factor(shown$name, shown$name)
   sizes <- pretty(points$x, 4L)
@@ -80,16 +81,15 @@ criteria_plot <- function(points) {
     ggplot2::geom_line(data = joined, colour = "grey45", linewidth = 0.4) +
     ggplot2::geom_point(ggplot2::aes(colour = I(.data$colour), shape = I(.data$shape)), size = 1.6) +
     ggplot2::geom_point(data = sweet, shape = 1L, size = 3.8, colour = "grey10") +
-    label_layers(criteria_labels(points, corners)) +
+    label_layer(criteria_labels(points), data.frame(points, cost = 20)) +
     ggplot2::geom_blank(data = corners) +
     number_scales(0.12)
 }
 
 # The first panel names the models, if they are few; otherwise only the sweet spot.
-criteria_labels <- function(points, corners) {
+criteria_labels <- function(points) {
   first <- points[as.integer(points$panel) == 1L, ]
   if (nrow(first) > 6L) first <- first[first$sweet_spot, ]
-  if (nrow(first) == 0L) return(NULL)
   first$text <- shorten(first$model, 14L)
-  place_labels(first, corners$x[1:2], corners$y[1:2])
+  first
 }

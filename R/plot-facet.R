@@ -2,9 +2,11 @@
 # unlike panels a single ggplot.
 #
 # `frames` has a row per panel: `panel` (the facet variable), `row`, `column`, `name`, `delta`
-# (text or NA), `finding`, `x_title` and `ticks` (a list: NULL, or breaks named by their labels).
+# (text or NA), `finding`, `alert` (the finding is a flag), `x_title` (or NA) and `ticks` (a list:
+# NULL, or breaks named by their labels).
 facet_panels <- function(frames, scales = "free_x") {
-  wrap <- ggplot2::facet_wrap("panel", scales = scales, labeller = heading_labeller(frames))
+  force(frames)
+  wrap <- ggplot2::facet_wrap("panel", scales = scales)
   ggplot2::ggproto(
     NULL, wrap,
     compute_layout = function(self, data, params) {
@@ -22,7 +24,7 @@ facet_panels <- function(frames, scales = "free_x") {
       table <- ggplot2::ggproto_parent(wrap, self)$draw_panels(
         panels, layout, x_scales, y_scales, ranges, coord, data, theme, params
       )
-      add_x_titles(table, frames, theme)
+      add_x_titles(add_headings(table, frames, theme), frames, theme)
     }
   )
 }
@@ -35,59 +37,81 @@ set_ticks <- function(scale, ticks) {
   scale
 }
 
+# Where in the drawn table each panel keeps a `part`, such as its strip or its axis.
+panel_cells <- function(table, part, frames) {
+  cells <- which(startsWith(table$layout$name, part))
+  place <- function(edges) match(edges, sort(unique(edges)))
+  places <- paste(place(table$layout$t[cells]), place(table$layout$l[cells]))
+  cells[match(paste(frames$row, frames$column), places)]
+}
+
 # Each title goes at the foot of the cell that holds its panel's axis.
 add_x_titles <- function(table, frames, theme) {
   style <- ggplot2::calc_element("axis.title.x.bottom", theme)
-  if (all(is.na(frames$x_title))) return(table)
-  axes <- which(startsWith(table$layout$name, "axis-b"))
-  tops <- sort(unique(table$layout$t[axes]))
-  lefts <- sort(unique(table$layout$l[axes]))
-  titles <- shorten(frames$x_title, panel_characters(frames))
-  for (k in seq_len(nrow(frames))) {
-    here <- table$layout$t[axes] == tops[frames$row[k]] &
-      table$layout$l[axes] == lefts[frames$column[k]]
+  if (anyNA(frames$x_title) || inherits(style, "element_blank")) return(table)
+  cells <- panel_cells(table, "axis-b", frames)
+  titles <- shorten(frames$x_title, panel_characters(frames, style))
+  for (k in seq_along(cells)) {
     title <- ggplot2::element_grob(style, titles[k], margin_y = TRUE)
     height <- grid::grobHeight(title)
     foot <- grid::viewport(y = 0, height = height, just = "bottom")
-    table$grobs[[axes[here]]] <- grid::grobTree(
-      table$grobs[[axes[here]]], grid::grobTree(title, vp = foot)
-    )
+    axis <- table$grobs[[cells[k]]]
+    table$grobs[[cells[k]]] <- grid::grobTree(axis, grid::grobTree(title, vp = foot))
   }
-  table$heights[tops] <- table$heights[tops] + height
+  rows <- unique(table$layout$t[cells])
+  table$heights[rows] <- table$heights[rows] + height
   table
 }
 
-# ggplot2 calls a labeller while it draws, so the headings are fitted to the device in use.
-# Plotmath gives bold type and a delta on every device; strings inside it stay text.
-heading_labeller <- function(frames) {
-  function(labels) {
-    width <- panel_characters(frames)
-    shown <- frames[match(labels$panel, frames$panel), ]
-    room <- width - ifelse(is.na(shown$delta), 0L, max(nchar(shown$delta), 0L, na.rm = TRUE) + 6L)
-    stacked <- any(nchar(shown$name) > room & !is.na(shown$delta))
-    names <- shorten(shown$name, floor(0.9 * width))
-    deltas <- lapply(shown$delta, function(x) if (is.na(x)) "" else bquote(Delta * "AIC" ~ .(x)))
-    heads <- lapply(names, function(name) bquote(bold(.(name))))
-    if (!stacked) heads <- Map(function(a, b) bquote(.(a) ~ ~ .(b)), heads, deltas)
-    lines <- c(list(heads), if (stacked) list(deltas))
-    c(
-      lapply(lines, function(line) lapply(line, as.expression)),
-      list(as.list(wrap_lines(shown$finding, width, most = 2L)))
-    )
+# The plain strips give way to headings: the name in bold, and a flag in the flag's colour.
+add_headings <- function(table, frames, theme) {
+  style <- ggplot2::calc_element("strip.text.x.top", theme)
+  if (inherits(style, "element_blank")) return(table)
+  background <- ggplot2::element_grob(ggplot2::calc_element("strip.background.x", theme))
+  cells <- panel_cells(table, "strip-t", frames)
+  lines <- heading_lines(frames, panel_characters(frames, style))
+  step <- ggplot2::unit(1.2 * style$size, "pt")
+  for (k in seq_along(cells)) {
+    drawn <- lapply(seq_along(lines[[k]]), function(j) {
+      line <- lines[[k]][[j]]
+      ggplot2::element_grob(
+        style, line, x = ggplot2::unit(1, "pt"), y = ggplot2::unit(1, "npc") - j * step,
+        hjust = 0, vjust = 0, colour = if (is.character(line) && frames$alert[k]) flag_colour
+      )
+    })
+    table$grobs[[cells[k]]] <- do.call(grid::grobTree, c(list(background), drawn))
   }
+  rows <- table$layout$t[cells]
+  table$heights[rows] <- (stats::ave(lengths(lines), rows, FUN = max) + 0.4) * step
+  table
 }
 
-# How many characters of a heading fit above one panel.
-panel_characters <- function(frames) {
-  inches <- if (grDevices::dev.cur() > 1L) grDevices::dev.size("in")[1L] else 6
-  max(floor(16.5 * ((inches - 0.6) / max(frames$column) - 0.08)), 12L)
+# Plotmath gives bold type and a delta on every device; strings inside it stay text.
+heading_lines <- function(frames, width) {
+  names <- shorten(frames$name, floor(0.9 * width))
+  scored <- !is.na(frames$delta)
+  stacked <- any((text_width(names) / 0.9 + nchar(frames$delta) + 6L)[scored] > width)
+  lapply(seq_len(nrow(frames)), function(k) {
+    head <- list(bquote(bold(.(names[k]))))
+    if (scored[k]) {
+      delta <- bquote(Delta * "AIC" ~ .(frames$delta[k]))
+      head <- if (stacked) c(head, delta) else list(bquote(.(head[[1L]]) ~ ~ .(delta)))
+    }
+    c(lapply(head, as.expression), wrap_lines(frames$finding[k], width, most = 3L))
+  })
+}
+
+# How many characters fit across one panel. This runs while the plot is drawn, so text is cut and
+# wrapped for the device in use.
+panel_characters <- function(frames, style) {
+  inches <- (grDevices::dev.size("in")[1L] - 0.5) / max(frames$column) - 0.08
+  max(floor(inches * 135 / style$size), 10L)
 }
 
 wrap_lines <- function(text, width, most = Inf) {
-  vapply(strwrap(text, width + 1L, simplify = FALSE), function(lines) {
-    if (length(lines) > most) {
-      lines <- c(lines[seq_len(most - 1L)], paste(lines[most:length(lines)], collapse = " "))
-    }
-    paste(shorten(lines, width), collapse = "\n")
-  }, "")
+  lines <- strwrap(single_line(text), width + 1L)
+  if (length(lines) > most) {
+    lines <- c(lines[seq_len(most - 1L)], paste(lines[most:length(lines)], collapse = " "))
+  }
+  shorten(lines, width)
 }

@@ -21,7 +21,7 @@ residual_panels <- function(set, patterns, titles = names(set$models), deltas = 
     if (length(shown) < length(titles)) {
       sprintf("Showing the %d leading models of %s.", length(shown), format_count(length(titles)))
     },
-    if (any(layout$sizes < lengths(plans))) "To see every finding, pick one model with `models`.",
+    if (any(layout$sizes < lengths(plans))) "Pick one model with models = to see all its findings.",
     if (standardise) "The responses are on different scales, so each model's residuals are scaled.",
     words$notes
   )

@@ -77,26 +77,3 @@ level_ticks <- function(x) {
   shown <- evenly_spaced(nlevels(x), 12L)
   stats::setNames(shown, shorten(levels(x)[shown], max(24L %/% length(shown), 6L)))
 }
-
-# Puts each label beside its point, on the side with more room, and moves it up or down until it
-# is clear of the others. Distances suit the smallest panel; a leader line joins label and point.
-place_labels <- function(labels, x_range, y_range, step = 0.115) {
-  across <- (labels$x - x_range[1L]) / max(diff(x_range), .Machine$double.xmin)
-  up <- (labels$y - y_range[1L]) / max(diff(y_range), .Machine$double.xmin)
-  leftward <- across > 0.5
-  start <- across + ifelse(leftward, -0.06, 0.06)
-  width <- 0.05 * nchar(labels$text)
-  left <- pmin(pmax(start - leftward * width, 0), pmax(1 - width, 0))
-  placed <- integer()
-  for (k in order(-abs(up - 0.5))) {
-    tries <- min(max(up[k], 0.03), 0.97) + step * c(0, rbind(1:8, -(1:8)) * sign(up[k] - 0.499))
-    near <- placed[left[placed] < left[k] + width[k] & left[k] < left[placed] + width[placed]]
-    free <- Filter(function(at) all(abs(at - up[near]) > 0.99 * step), tries)
-    up[k] <- c(free[free >= 0.03 & free <= 0.97], tries)[1L]
-    placed <- c(placed, k)
-  }
-  labels$text_x <- x_range[1L] + start * diff(x_range)
-  labels$text_y <- y_range[1L] + up * diff(y_range)
-  labels$hjust <- as.numeric(leftward)
-  labels
-}

@@ -17,10 +17,8 @@ render_panels <- function(panels, places, words, share_fitted = TRUE) {
   y_range <- range(points$y, lines$y)
   if (all(y_range == 0)) y_range <- c(-1, 1)
   corners <- panel_corners(panels, frames, y_range, share_fitted)
-  labels <- do.call(rbind, lapply(Filter(function(p) !is.null(p$labels), panels), function(p) {
-    place_labels(p$labels, corners$x[corners$panel == p$labels$panel[1L]], y_range)
-  }))
-  panel_plot(style_points(points), style_lines(lines), labels, corners) +
+  panel_plot(style_points(points), style_lines(lines), corners) +
+    label_layer(stack_parts(panels, "labels"), label_obstacles(points, lines)) +
     facet_panels(frames) +
     figure_words(words) +
     theme_panels()
@@ -30,7 +28,7 @@ panel_frames <- function(panels, places) {
   field <- function(name) vapply(panels, function(p) as.character(p[[name]] %||% NA), "")
   frames <- data.frame(
     places, name = field("name"), delta = field("delta"), finding = field("finding"),
-    x_title = field("x_title")
+    x_title = field("x_title"), alert = vapply(panels, `[[`, NA, "alert")
   )
   delta <- ifelse(is.na(frames$delta), "", paste(", delta AIC", frames$delta))
   titles <- make.unique(paste0(frames$name, delta, "\n", frames$finding), sep = " ")
@@ -83,7 +81,7 @@ style_lines <- function(lines) {
 }
 
 # Styles are columns of the data, so the plot needs no scale or legend for them.
-panel_plot <- function(points, lines, labels, corners) {
+panel_plot <- function(points, lines, corners) {
   ggplot2::ggplot(points, ggplot2::aes(.data$x, .data$y)) +
     ggplot2::geom_point(ggplot2::aes(
       colour = I(.data$colour), alpha = I(.data$alpha), size = I(.data$size),
@@ -96,24 +94,15 @@ panel_plot <- function(points, lines, labels, corners) {
       ),
       lines
     ) +
-    label_layers(labels) +
     ggplot2::geom_blank(data = corners) +
     number_scales()
 }
 
-label_layers <- function(labels) {
-  if (is.null(labels)) return(NULL)
-  list(
-    ggplot2::geom_segment(
-      ggplot2::aes(xend = .data$text_x, yend = .data$text_y), labels,
-      colour = "grey30", linewidth = 0.2
-    ),
-    ggplot2::geom_label(
-      ggplot2::aes(.data$text_x, .data$text_y, label = .data$text, hjust = .data$hjust), labels,
-      size = 2.5, colour = "grey20", alpha = 0.8, label.padding = ggplot2::unit(1.2, "pt"),
-      label.r = ggplot2::unit(1, "pt")
-    )
-  )
+# A label had better cover a plain point than a shape, and either than a flagged point.
+label_obstacles <- function(points, lines) {
+  points$cost <- ifelse(points$flagged, 20, 1)
+  lines$cost <- 2
+  rbind(points[c("panel", "x", "y", "cost")], lines[is.finite(lines$x), c("panel", "x", "y", "cost")])
 }
 
 number_scales <- function(margin = 0.07) {
@@ -131,7 +120,9 @@ tick_labels <- function(breaks) {
 
 # Lines are broken to fit a figure six inches wide.
 figure_words <- function(words) {
-  wrapped <- function(text, width) if (length(text)) wrap_lines(paste(text, collapse = " "), width)
+  wrapped <- function(text, width) {
+    if (length(text)) paste(wrap_lines(paste(text, collapse = " "), width), collapse = "\n")
+  }
   ggplot2::labs(
     title = wrapped(words$title, 66L), subtitle = wrapped(words$subtitle, 88L),
     caption = wrapped(words$notes, 112L), x = words$x, y = words$y, alt = words$alt
@@ -145,7 +136,7 @@ theme_panels <- function() {
       axis.title = ggplot2::element_text(size = ggplot2::rel(0.8)),
       axis.title.x = ggplot2::element_text(margin = ggplot2::margin(1.5, 0, 0, 0)),
       plot.caption = ggplot2::element_text(size = ggplot2::rel(0.7)),
-      plot.subtitle = ggplot2::element_text(size = ggplot2::rel(0.9)),
-      strip.text = ggplot2::element_text(vjust = 1, margin = ggplot2::margin(0.5, 0, 1.5, 0))
+      plot.title = ggplot2::element_text(margin = ggplot2::margin(0, 0, 3, 0)),
+      plot.subtitle = ggplot2::element_text(size = ggplot2::rel(0.85), margin = ggplot2::margin())
     )
 }

@@ -76,7 +76,7 @@ funnel_shape <- function(x, y, curve = NULL) {
     reach <- smooth_bins(bins, reach, degrees, stats::quasipoisson())(at)
     piece <- 1L
   }
-  reach <- pmin(reach, 1.1 * max(abs(y), na.rm = TRUE))
+  reach <- pmin(reach, 1.5 * max(abs(y), na.rm = TRUE))
   list(lines = rbind(
     shape_lines(at, centre(at) + reach, paste("upper", piece), "envelope"),
     shape_lines(at, centre(at) - reach, paste("lower", piece), "envelope")
@@ -101,7 +101,6 @@ interaction_shape <- function(x, y, by, by_name) {
   })
   trends <- contrasting_trends(Filter(Negate(is.null), trends))
   parts <- Map(function(bins, name, style) {
-    if (!is.factor(x)) bins <- bins[c(1L, nrow(bins)), ]
     end <- bins[nrow(bins), ]
     list(
       lines = shape_lines(bins$x, bins$y, name, style),
@@ -170,5 +169,5 @@ merge_shapes <- function(shapes) {
 }
 
 stack_parts <- function(items, part) {
-  do.call(rbind, c(unname(lapply(items, `[[`, part)), make.row.names = FALSE))
+  do.call(rbind, unname(lapply(items, `[[`, part)))
 }

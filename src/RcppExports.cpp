@@ -23,9 +23,47 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_thin_scatter
+Rcpp::List cpp_thin_scatter(const Rcpp::NumericVector& x, const Rcpp::NumericVector& y, int cells);
+RcppExport SEXP _lmvet_cpp_thin_scatter(SEXP xSEXP, SEXP ySEXP, SEXP cellsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type y(ySEXP);
+    Rcpp::traits::input_parameter< int >::type cells(cellsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_thin_scatter(x, y, cells));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_bin_scatter
+Rcpp::NumericMatrix cpp_bin_scatter(const Rcpp::NumericVector& x, const Rcpp::NumericVector& y, const std::vector<double>& edges);
+RcppExport SEXP _lmvet_cpp_bin_scatter(SEXP xSEXP, SEXP ySEXP, SEXP edgesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type y(ySEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type edges(edgesSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_bin_scatter(x, y, edges));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_longest_run
+Rcpp::IntegerVector cpp_longest_run(const Rcpp::NumericVector& values, bool alternating);
+RcppExport SEXP _lmvet_cpp_longest_run(SEXP valuesSEXP, SEXP alternatingSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type values(valuesSEXP);
+    Rcpp::traits::input_parameter< bool >::type alternating(alternatingSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_longest_run(values, alternating));
+    return rcpp_result_gen;
+END_RCPP
+}
 
 static const R_CallMethodDef CallEntries[] = {
     {"_lmvet_cpp_q_score", (DL_FUNC) &_lmvet_cpp_q_score, 3},
+    {"_lmvet_cpp_thin_scatter", (DL_FUNC) &_lmvet_cpp_thin_scatter, 3},
+    {"_lmvet_cpp_bin_scatter", (DL_FUNC) &_lmvet_cpp_bin_scatter, 3},
+    {"_lmvet_cpp_longest_run", (DL_FUNC) &_lmvet_cpp_longest_run, 2},
     {NULL, NULL, 0}
 };
 
