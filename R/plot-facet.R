@@ -74,8 +74,9 @@ add_headings <- function(table, frames, theme) {
   for (k in seq_along(cells)) {
     drawn <- lapply(seq_along(lines[[k]]), function(j) {
       line <- lines[[k]][[j]]
+      down <- (j + 0.15 * is.expression(line)) * step
       ggplot2::element_grob(
-        style, line, x = ggplot2::unit(1, "pt"), y = ggplot2::unit(1, "npc") - j * step,
+        style, line, x = ggplot2::unit(1, "pt"), y = ggplot2::unit(1, "npc") - down,
         hjust = 0, vjust = 0, colour = if (is.character(line) && frames$alert[k]) flag_colour
       )
     })
@@ -97,7 +98,9 @@ heading_lines <- function(frames, width) {
       delta <- bquote(Delta * "AIC" ~ .(frames$delta[k]))
       head <- if (stacked) c(head, delta) else list(bquote(.(head[[1L]]) ~ ~ .(delta)))
     }
-    c(lapply(head, as.expression), wrap_lines(frames$finding[k], width, most = 3L))
+    # An unseen descender keeps every name on one baseline.
+    head <- lapply(head, function(line) as.expression(bquote(.(line) * phantom("g"))))
+    c(head, wrap_lines(frames$finding[k], width, most = 3L))
   })
 }
 
