@@ -1,0 +1,27 @@
+# From a stored fit to a PNG of its residual panels, checks included. The peer needs package see.
+
+draw_to_png <- function(figure) {
+  file <- tempfile(fileext = ".png")
+  grDevices::png(file, width = 9, height = 6, units = "in", res = 100)
+  on.exit({
+    grDevices::dev.off()
+    unlink(file)
+  })
+  print(figure)
+}
+
+list(
+  residual_panels_diamonds = list(
+    goal = 2,
+    setup = function() {
+      lm(price ~ carat + cut + color + clarity + depth, data = ggplot2::diamonds)
+    },
+    ours = function(fit) draw_to_png(lmvet::autoplot(lmvet::residual_patterns(fit))),
+    peers = list(
+      check_model = function(fit) {
+        checks <- c("linearity", "homogeneity", "outliers", "qq")
+        draw_to_png(plot(performance::check_model(fit, check = checks)))
+      }
+    )
+  )
+)
