@@ -12,7 +12,7 @@ residual_source <- function(set, i, patterns, standardise = FALSE) {
     residuals <- residuals / sqrt(sum(residuals^2) / (fit$n - fit$rank))
   }
   label <- names(set$models)[i]
-  checks <- model_checks(patterns, label)
+  checks <- plotted_checks(patterns, label)
   findings <- checks[checks$flagged, ]
   marked <- findings$positions[findings$pattern %in% c("outliers", "influence")]
   list(
@@ -23,7 +23,7 @@ residual_source <- function(set, i, patterns, standardise = FALSE) {
   )
 }
 
-model_checks <- function(patterns, label) {
+plotted_checks <- function(patterns, label) {
   if (is.null(patterns)) return(data.frame(flagged = logical(), checked = logical()))
   as.data.frame(patterns)[patterns$model == label, ]
 }

@@ -33,7 +33,7 @@ residual_panels <- function(set, patterns, titles = names(set$models), deltas = 
 # The views of one model: its fitted values, then each other axis that shows a finding. A view is
 # an `axis` with the `findings` (rows of the model's flagged checks) that belong on it.
 plan_model <- function(i, set, patterns) {
-  checks <- model_checks(patterns, names(set$models)[i])
+  checks <- plotted_checks(patterns, names(set$models)[i])
   findings <- checks[checks$flagged, ]
   axes <- finding_axes(set, i, findings)
   # Outliers are named in the first panel anyway, so their own comes last.
