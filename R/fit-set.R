@@ -17,7 +17,7 @@ as_model_set <- function(x, data = NULL, label = "model") {
       i = "Use the table as {.fn compare_models} returned it, or some of its rows."
     ))
   }
-  set <- select_models(set, labels)
+  set <- realign_to_first(select_models(set, labels))
   if (is.null(data)) set else complete_raw_data(set, data)
 }
 
