@@ -29,6 +29,7 @@ stored_fit_set <- function(fit, label, data) {
   places <- own$places %||% stored_places(fit, frame)
   set <- frame_set(frame, fit[["contrasts"]], fit[["call"]], places, label)
   set$models[[1L]]$tol <- own$tol %||% fit[["qr"]]$tol
+  set$models[[1L]]$extra_parameters <- fit[["extra_parameters"]]
   set <- add_raw_data(set, 1L, own$raw)
   complete_raw_data(drop_zero_weights(set), data, environment(fit[["terms"]]))
 }
@@ -102,9 +103,21 @@ frame_set <- function(frame, contrasts, call, places, label) {
       names = add(attr(frame, "row.names")), index = add(places$index), total = places$total
     ),
     alignment = NULL,
-    call = call
+    call = portable_call(call)
   )
   new_model_set(pool, `names<-`(list(model), label))
+}
+
+# `update()` and `do.call()` leave formula objects in a call, environment and all.
+portable_call <- function(call) {
+  if (is.object(call$formula) && is.call(call$formula)) attributes(call$formula) <- NULL
+  if (is.function(call[[1L]])) call[[1L]] <- call_head(call[[1L]])
+  call
+}
+
+call_head <- function(fitter) {
+  known <- list(lm = stats::lm, aov = stats::aov, glm = stats::glm)
+  as.symbol(Find(function(name) identical(known[[name]], fitter), names(known)) %||% "fit_ols")
 }
 
 terms_environment <- function(terms, except) {

@@ -105,8 +105,6 @@ abort_other_rows <- function(a, b, scale) {
 }
 
 # "row 4", "rows 4, 17 and 30", or the first few and a count.
-row_phrase <- function(names, most = 5L) {
-  shown <- as.character(utils::head(names, most))
-  if (length(names) > most) shown <- c(shown, paste(length(names) - most, "more"))
-  paste(if (length(names) == 1L) "row" else "rows", list_words(shown, most + 1L))
+row_phrase <- function(names) {
+  paste(if (length(names) == 1L) "row" else "rows", list_words(names))
 }
