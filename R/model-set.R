@@ -14,6 +14,7 @@
 #              that of the rows' places in the data (0 when unknown), and the data's row count
 #   alignment  NULL, or for each row of the first model the same observation's row in this one
 #   call       the call of a stored fit, or that of `fit_ols()` for a formula
+#   extra_parameters  NULL, or how many more were estimated (a shift, the weights)
 #
 # Only `fit_ols()` keeps rows of weight zero in a set.
 new_model_set <- function(pool, models) {
@@ -23,6 +24,30 @@ new_model_set <- function(pool, models) {
 # The set of some of the models, by position or label.
 select_models <- function(set, which) {
   new_model_set(set$pool, set$models[which])
+}
+
+# One set with the models of all of `sets`. Variables are shared when their values are identical.
+combine_sets <- function(sets) {
+  pool <- sets[[1L]]$pool
+  models <- sets[[1L]]$models
+  for (set in sets[-1L]) {
+    moved <- integer(length(set$pool))
+    for (j in seq_along(moved)) {
+      moved[j] <- cpp_pool_position(pool, set$pool[[j]])
+      pool[[moved[j]]] <- set$pool[[j]]
+    }
+    models <- c(models, lapply(set$models, move_model, moved))
+  }
+  new_model_set(pool, models)
+}
+
+move_model <- function(model, moved) {
+  moved <- c(0L, moved)
+  for (field in c("variables", "weights", "offset", "raw")) {
+    model[[field]][] <- moved[model[[field]] + 1L]
+  }
+  for (field in c("names", "index")) model$rows[[field]] <- moved[model$rows[[field]] + 1L]
+  model
 }
 
 pooled <- function(set, position) {
@@ -65,6 +90,31 @@ model_formula <- function(set, i) {
   stats::formula(set$models[[i]]$terms)
 }
 
+# Which of a model's variables its terms use: not the response, an offset or the `z` of `. - z`.
+in_terms <- function(model) {
+  factors <- attr(model$terms, "factors")
+  if (length(factors)) rowSums(factors) > 0 else logical(length(model$variables))
+}
+
+# The frame that `model.frame()` would give, with terms that are ready for `predict()`.
+model_frame <- function(set, i) {
+  model <- set$models[[i]]
+  terms <- model$terms
+  frame <- model_variables(set, i)
+  if (is.null(attr(terms, "predvars"))) {
+    expressions <- as.list(attr(terms, "variables"))[-1L]
+    calls <- unname(Map(stats::makepredictcall, frame, expressions))
+    attr(terms, "predvars") <- as.call(c(quote(list), calls))
+  }
+  frame[["(weights)"]] <- model_weights(set, i)
+  if (model$offset > 0L && is.null(attr(terms, "offset"))) {
+    frame[["(offset)"]] <- model_offset(set, i)
+  }
+  classes <- attr(terms, "dataClasses") %||% vapply(frame, stats::.MFclass, "")
+  terms <- structure(terms, dataClasses = classes)
+  structure(frame, class = "data.frame", row.names = set$pool[[model$rows$names]], terms = terms)
+}
+
 # Keeps `rows` of a vector, factor or matrix, with the attributes that `predict()` needs.
 take_rows <- function(x, rows) {
   taken <- if (is.matrix(x)) x[rows, , drop = FALSE] else x[rows]
@@ -80,8 +130,9 @@ portable_environment <- function(env, names) {
   top <- topenv(env)
   kept <- list()
   while (!identical(env, top) && !identical(env, emptyenv())) {
-    here <- setdiff(intersect(names, names(env)), names(kept))
-    kept[here] <- mget(here, env, ifnotfound = list(NULL))
+    here <- names %in% names(env)
+    if (any(here)) kept[names[here]] <- mget(names[here], env)
+    names <- names[!here]
     env <- parent.env(env)
   }
   if (length(kept)) list2env(kept, parent = top) else top

@@ -42,6 +42,7 @@ struct Model {
   Index response = kNoColumn;
   Index offset = kNoColumn;
   bool intercept = false;
+  double extra_parameters = 0;  // estimated outside the fit, such as a shift or the weights
 };
 
 // Models that share rows and weights, over the union of their columns.

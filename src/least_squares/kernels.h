@@ -19,6 +19,10 @@ void absorb_block(double* triangle, Size stride, double* block, Size rows, Size 
 void solve_block(const double* block, Size rows, const Size* columns, Size rank, const double* r,
                  double* q, double* leverages);
 
+// Subtracts from `target` the listed columns of a padded block, each times its factor.
+void subtract_columns(const double* block, Size rows, const Size* columns, Size count,
+                      const double* factors, double* target);
+
 // out = a'b, for `a` and `b` of any common number of rows whose columns lie `stride` apart.
 void cross_product(const double* a, Size a_stride, Size a_columns, const double* b, Size b_stride,
                    Size b_columns, Size rows, double* out);

@@ -23,6 +23,7 @@ struct Solution {
   Vector effects;        // Q'y; their squares are the sequential sums of squares
   Vector coefficients;   // of the kept columns
   double rss = 0;        // weighted; 0 when no degree of freedom is left
+  double residual_norm = 0;  // its root, which survives where the square overflows or vanishes
   double condition = 1;  // square root of the largest uncentred variance inflation
   double magnitude = 0;  // summed norms of the terms that cancel to leave the residual
 };

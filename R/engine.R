@@ -1,0 +1,88 @@
+# The R side of the least-squares engine.
+
+thread_count <- function() {
+  threads <- getOption("lmvet.threads")
+  if (is.null(threads)) return(default_threads())
+  as.integer(check_number(threads, 1, 1024, whole = TRUE, name = "options(lmvet.threads)"))
+}
+
+default_threads <- function() {
+  limit <- strtoi(Sys.getenv("OMP_THREAD_LIMIT"))
+  if (nzchar(Sys.getenv("_R_CHECK_LIMIT_CORES_"))) limit <- c(limit, 2L)
+  max(1L, min(cpp_core_count(), 8L, limit, na.rm = TRUE))
+}
+
+max_columns <- function() {
+  check_number(getOption("lmvet.max_columns", 5000), 1, name = "options(lmvet.max_columns)")
+}
+
+abort_too_wide <- function(subject, columns) {
+  abort_bad_input(c(
+    paste(
+      "{.val {subject}} needs {format(columns, big.mark = ',')} columns,",
+      "more than the limit of {format(max_columns(), big.mark = ',')}."
+    ),
+    i = "Look for an identifier or free text used as a factor, or for a very large interaction.",
+    i = "If the model is meant to be this wide, raise {.code options(lmvet.max_columns)}."
+  ))
+}
+
+# What `read_batches()` reads: the set, and the contrast matrix of each factor in use.
+engine_input <- function(set) {
+  contrasts <- vector("list", length(set$pool))
+  used <- unique(unlist(lapply(set$models, `[[`, "variables"), use.names = FALSE))
+  for (position in used[vapply(set$pool[used], is.factor, NA)]) {
+    contrasts[position] <- list(contrast_matrix(set$pool[[position]]))
+  }
+  input <- list(pool = set$pool, contrasts = contrasts, models = set$models)
+  columns <- cpp_count_columns(input)
+  if (max(columns) > max_columns()) {
+    abort_too_wide(names(set$models)[which.max(columns)], max(columns))
+  }
+  input
+}
+
+# A factor that no term uses has no contrasts.
+contrast_matrix <- function(x) {
+  if (is.null(attr(x, "contrasts"))) return(NULL)
+  contrasts <- with_bad_input(as.matrix(stats::contrasts(x)), "Can't build a factor's contrasts.")
+  if (nrow(contrasts) != nlevels(x) || !all(is.finite(contrasts))) {
+    abort_bad_input("Contrasts must have one row of finite numbers for each level of their factor.")
+  }
+  storage.mode(contrasts) <- "double"
+  contrasts
+}
+
+score_models <- function(set) {
+  check_in_range(cpp_score_models(engine_input(set), thread_count()), names(set$models))
+}
+
+solve_model <- function(set, i, tol = 1e-7) {
+  set <- select_models(set, i)
+  solution <- cpp_solve_model(engine_input(set), tol, thread_count())
+  names(solution$coefficients) <- coefficient_names(set, 1L)
+  check_in_range(solution, names(set$models))
+}
+
+# A design of no rows gives R's own names at no cost.
+coefficient_names <- function(set, i) {
+  variables <- model_variables(set, i)
+  terms <- set$models[[i]]$terms
+  empty <- lapply(variables, function(x) {
+    if (is.factor(x) && is.null(attr(x, "contrasts"))) numeric() else take_rows(x, integer())
+  })
+  frame <- structure(empty, class = "data.frame", row.names = integer(), terms = terms)
+  colnames(suppressWarnings(stats::model.matrix(terms, frame)))
+}
+
+# Sums of squares must fit in a double, whatever the units.
+check_in_range <- function(scores, labels) {
+  lost <- !is.finite(scores$rss) | (scores$rss < 1e-290 & !scores$exact) | scores$rss > 1e290
+  if (any(lost)) {
+    abort_bad_input(c(
+      "The values in {.val {labels[lost]}} are too large or too small to square.",
+      i = "Change the units of the response, the weights or the most extreme predictor."
+    ))
+  }
+  scores
+}

@@ -1,0 +1,150 @@
+# Evaluates the variables of several formulas, each distinct one once.
+
+check_data <- function(data) {
+  if (is.null(data)) {
+    abort_bad_input(c("Formulas need data.", i = "Add {.code data = your_data_frame}."))
+  }
+  if (!is.data.frame(data)) abort_argument(data, "data", "a data frame")
+  if (nrow(data) == 0L) abort_bad_input("{.arg data} has no rows.")
+  data
+}
+
+# The columns as a list for eval(). Arithmetic on integer64 bits would give nonsense.
+data_columns <- function(data) {
+  columns <- unclass(data)
+  for (j in which(vapply(columns, inherits, NA, "integer64"))) {
+    columns[[j]] <- cpp_from_integer64(columns[[j]])
+  }
+  columns
+}
+
+formula_terms <- function(formulas, data) {
+  one_sided <- lengths(formulas) != 3L
+  if (any(one_sided)) {
+    abort_bad_input("{.val {names(formulas)[one_sided]}} need{?s/} a response, left of the ~.")
+  }
+  with_bad_input(lapply(formulas, stats::terms.formula, data = data), "Can't read a formula.")
+}
+
+# Returns the distinct `values` with their `names` and `expressions`, the `environments` that they
+# came from, and `ids`: for each variable of each model in turn, which of them it is.
+evaluate_variables <- function(terms, columns, rows) {
+  listed <- lapply(terms, function(x) as.vector(attr(x, "variables"), "list")[-1L])
+  expressions <- unlist(listed, recursive = FALSE, use.names = FALSE)
+  owner <- rep.int(seq_along(terms), lengths(listed))
+  names <- as.character(expressions)
+  is_column <- names %in% names(columns) & vapply(expressions, is.symbol, NA)
+  check_unambiguous(names[is_column], columns)
+
+  # `poly(x, degree)` is another variable in each environment that has its own `degree`.
+  keys <- names
+  if (!all(is_column)) {
+    homes <- vapply(terms, function(x) rlang::env_label(environment(x)), "")
+    keys[!is_column] <- paste(names, homes[owner])[!is_column]
+  }
+  first <- which(!duplicated(keys))
+  values <- list()
+  source <- ids <- integer()
+  for (k in first) {
+    value <- if (is_column[k]) {
+      columns[[names[k]]]
+    } else {
+      evaluate_variable(expressions[[k]], names[k], columns, environment(terms[[owner[k]]]), rows)
+    }
+    twins <- which(names[source] == names[k])
+    id <- c(twins, length(values) + 1L)[cpp_pool_position(values[twins], value)]
+    if (id > length(values)) source[id] <- k
+    values[[id]] <- value
+    ids <- c(ids, id)
+  }
+  list(
+    values = values, names = names[source], expressions = expressions[source],
+    is_column = is_column[source], environments = lapply(terms[owner[source]], environment),
+    ids = ids[match(keys, keys[first])], owner = owner, columns = names(columns)
+  )
+}
+
+check_unambiguous <- function(used, columns) {
+  twice <- used[used %in% names(columns)[duplicated(names(columns))]]
+  if (length(twice)) {
+    abort_bad_input("{.arg data} has more than one column named {.var {unique(twice)}}.")
+  }
+}
+
+evaluate_variable <- function(expression, name, columns, env, rows) {
+  inputs <- columns[names(columns) %in% all.vars(expression)]
+  check_unambiguous(names(inputs), columns)
+  value <- tryCatch(eval(expression, inputs, env), error = identity)
+  if (inherits(value, "error") && anyNA(inputs, recursive = TRUE)) {
+    # poly() refuses missing values, but their rows will be dropped anyway.
+    complete <- which(stats::complete.cases(inputs))
+    value <- tryCatch(
+      take_rows(eval(expression, lapply(inputs, take_rows, complete), env), match(seq_len(rows), complete)),
+      error = identity
+    )
+  }
+  if (inherits(value, "error") || is.function(value)) {
+    abort_unevaluated(expression, name, columns, env, if (!is.function(value)) value)
+  }
+  check_length(value, name, rows)
+}
+
+check_length <- function(value, name, rows) {
+  if (NROW(value) != rows) {
+    abort_bad_input("{.var {name}} has {NROW(value)} value{?s}, but the data have {rows} row{?s}.")
+  }
+  value
+}
+
+# Names the likeliest cause: a column that is absent, or one that was read as text.
+abort_unevaluated <- function(expression, name, columns, env, cause = NULL) {
+  for (symbol in data_symbols(expression)) {
+    value <- columns[[symbol]] %||% get0(symbol, env)
+    if (is.null(value) || (is.function(value) && is.null(cause))) {
+      abort_no_column(symbol, names(columns))
+    }
+    if (is.character(value) || is.factor(value)) {
+      values <- tidy_labels(as.character(unique(value)), symbol)
+      if (mean(looks_numeric(values)) > 0.5) abort_not_numbers(values, symbol, "predictor")
+    }
+  }
+  abort_bad_input("Can't compute {.var {name}}.", parent = cause)
+}
+
+abort_no_column <- function(name, available) {
+  distance <- utils::adist(make.names(name), make.names(available), ignore.case = TRUE)
+  nearest <- available[distance == min(distance, Inf) & distance <= max(1, nchar(name) / 3)]
+  abort_bad_input(c(
+    "{.var {name}} is not a column of the data.",
+    i = if (length(nearest)) {
+      "Did you mean {.var {nearest[1]}}?"
+    } else {
+      "The columns are {.var {available}}."
+    }
+  ))
+}
+
+# In `d$x`, the `x` is no variable of its own.
+data_symbols <- function(expression) {
+  if (any(c("$", "@", "::") %in% all.names(expression))) character() else all.vars(expression)
+}
+
+# Adds the data behind each variable that is a call, and `raw`: for each variable, their ids.
+add_raw_variables <- function(found, columns, rows) {
+  found$raw <- lapply(seq_along(found$values), function(id) stats::setNames(id, found$names[id]))
+  for (id in which(!vapply(found$expressions, is.symbol, NA))) {
+    raw <- integer()
+    for (symbol in data_symbols(found$expressions[[id]])) {
+      value <- columns[[symbol]] %||% get0(symbol, found$environments[[id]])
+      if (!is.atomic(value) || NROW(value) != rows) next
+      twins <- which(found$names == symbol)
+      raw[[symbol]] <- c(twins, length(found$values) + 1L)[
+        cpp_pool_position(found$values[twins], value)
+      ]
+      found$values[[raw[[symbol]]]] <- value
+      found$names[raw[[symbol]]] <- symbol
+    }
+    found$raw[[id]] <- raw
+  }
+  found
+}

@@ -1,0 +1,87 @@
+# Text columns as people really save them: blanks, stray spaces, and numbers that were read as text.
+
+missing_markers <- c(
+  "na", "n/a", "n.a.", "#n/a", "nan", "null", "missing", "-", "--", ".", "?", "#div/0!", "#value!"
+)
+
+# Digits with separators, and perhaps a sign, a currency symbol or a percent sign.
+looks_numeric <- function(text) {
+  pattern <- "^[-+(<>\u2212\\p{Sc}\\h]*[.,]?\\d[\\d.,'\\h]*([eE][-+]?\\d+)?[%)\\p{Sc}\\h]*$"
+  grepl(pattern, text, perl = TRUE)
+}
+
+is_r_number <- function(text) {
+  !is.na(suppressWarnings(as.numeric(text)))
+}
+
+# The distinct values of a text column, without the spaces around them.
+tidy_labels <- function(labels, name) {
+  if (!all(validEnc(labels))) {
+    abort_bad_input(c(
+      "{.var {name}} holds text that is not valid in this encoding.",
+      i = "Read the file with its own encoding, such as {.code fileEncoding = \"latin1\"}."
+    ))
+  }
+  trimws(labels, whitespace = "[\\h\\v]")
+}
+
+# A blank is missing, and labels that differ only by the spaces around them are one level.
+clean_categories <- function(x, name) {
+  declared <- is.factor(x)
+  if (!declared) x <- factor(x)
+  labels <- tidy_labels(levels(x), name)
+  values <- unique(labels[nzchar(labels) & !is.na(labels)])
+  if (!grepl("^(as\\.)?(factor|ordered)\\(", name)) {
+    check_not_numbers(values, name, declared)
+    if (!declared) remark_on_labels(values, name, length(x))
+  }
+  if (!all(nzchar(labels)) || anyDuplicated(labels)) {
+    labels[!nzchar(labels)] <- NA
+    x <- factor(labels[x], levels = if (declared) values else sort(values), ordered = is.ordered(x))
+  }
+  x
+}
+
+# A few whole numbers may well be codes, and a factor of clean numbers was made on purpose.
+check_not_numbers <- function(values, name, declared) {
+  marker <- tolower(values) %in% missing_markers
+  numeric <- looks_numeric(values)
+  if (sum(numeric) < 2L || mean(numeric[!marker]) < 0.8) return(invisible())
+  if (declared && all(is_r_number(values))) return(invisible())
+  if (any(length(values) > 10L, marker, grepl("[.,]", values[numeric]))) {
+    abort_not_numbers(values, name, "predictor")
+  }
+}
+
+remark_on_labels <- function(values, name, rows) {
+  folded <- tolower(values)
+  if (anyDuplicated(folded)) {
+    twins <- values[folded %in% folded[duplicated(folded)]]
+    inform_user("In {.var {name}}, {.val {twins}} differ only in letter case, and count apart.")
+  } else if (any(folded %in% missing_markers)) {
+    markers <- values[folded %in% missing_markers]
+    inform_user("In {.var {name}}, {.val {markers}} count{?s/} as a category, not as missing.")
+  } else if (length(values) > max(10L, rows / 2) || mean(c(looks_numeric(values), 0)) >= 0.6) {
+    inform_user("{.var {name}} is text, so it counts as {length(values)} categories.")
+  }
+}
+
+abort_not_numbers <- function(x, name, role) {
+  values <- tidy_labels(as.character(unique(x[!is.na(x)])), name)
+  odd <- values[nzchar(values) & !is_r_number(values)]
+  odd <- utils::head(odd[order(looks_numeric(odd))], 5L)
+  abort_bad_input(c(
+    if (role == "predictor") {
+      "{.var {name}} looks like numbers, but was read as text."
+    } else {
+      "The {role} {.var {name}} must be numbers, not text or a factor."
+    },
+    x = if (length(odd)) "These values are not numbers: {.val {odd}}.",
+    i = if (length(odd)) {
+      "Correct them, or read the file with the right {.arg dec} and {.arg na.strings}."
+    } else {
+      "Convert it with {.code as.numeric(as.character(...))}."
+    },
+    i = if (role == "predictor") "If they are categories, wrap the column in {.fn factor}."
+  ))
+}

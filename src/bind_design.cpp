@@ -1,0 +1,132 @@
+// Reads a model set. It uses R's C interface, since Rcpp's proxies cost more than a small fit.
+#include <algorithm>
+#include <cstring>
+
+#include "binding.h"
+#include "least_squares/layout.h"
+
+namespace lmvet {
+namespace {
+
+SEXP field(SEXP list, const char* name) {
+  SEXP names = Rf_getAttrib(list, R_NamesSymbol);
+  for (R_xlen_t i = 0; i < Rf_xlength(list); ++i) {
+    if (std::strcmp(CHAR(STRING_ELT(names, i)), name) == 0) return VECTOR_ELT(list, i);
+  }
+  return R_NilValue;
+}
+
+Index position_in(SEXP model, const char* name) { return Rf_asInteger(field(model, name)) - 1; }
+
+// A treatment contrast becomes an indicator, the same column as under full coding.
+Atom contrast_atom(const int* codes, const double* by_level, int levels) {
+  const double* one = std::find(by_level, by_level + levels, 1.0);
+  if (one != by_level + levels && std::count(by_level, by_level + levels, 0.0) == levels - 1) {
+    return {nullptr, codes, nullptr, static_cast<int>(one - by_level) + 1};
+  }
+  return {nullptr, codes, by_level, 0};
+}
+
+Variable read_variable(SEXP values, SEXP contrasts) {
+  Variable variable;
+  if (contrasts != R_NilValue) {
+    variable.codes = INTEGER_RO(values);
+    variable.levels = Rf_nrows(contrasts);
+    for (Index j = 0; j < Rf_ncols(contrasts); ++j) {
+      variable.atoms.push_back(
+          contrast_atom(variable.codes, REAL_RO(contrasts) + j * variable.levels, variable.levels));
+    }
+    return variable;
+  }
+  const Index rows = Rf_nrows(values);
+  for (Index j = 0; j < Rf_ncols(values); ++j) {
+    variable.atoms.push_back(Rf_isReal(values) ? Atom{REAL_RO(values) + j * rows}
+                                               : Atom{nullptr, INTEGER_RO(values) + j * rows});
+  }
+  return variable;
+}
+
+// With no intercept, model.matrix() gives every level to the first factor that it meets.
+void stand_in_for_intercept(const std::vector<Variable>& variables, Formula& formula) {
+  for (auto& term : formula.terms) {
+    for (TermPart& part : term) {
+      if (variables[part.variable].levels == 0) continue;
+      part.every_level = true;
+      return;
+    }
+  }
+}
+
+struct Candidates {
+  explicit Candidates(SEXP input)
+      : pool(field(input, "pool")),
+        contrasts(field(input, "contrasts")),
+        variables(Rf_xlength(pool)) {
+    SEXP models = field(input, "models");
+    for (R_xlen_t i = 0; i < Rf_xlength(models); ++i) {
+      formulas.push_back(read_formula(VECTOR_ELT(models, i)));
+    }
+  }
+
+  Index use(Index position) {
+    if (position != kNoColumn && variables[position].atoms.empty()) {
+      variables[position] =
+          read_variable(VECTOR_ELT(pool, position), VECTOR_ELT(contrasts, position));
+    }
+    return position;
+  }
+
+  Formula read_formula(SEXP model) {
+    SEXP terms = field(model, "terms");
+    SEXP factors = Rf_getAttrib(terms, Rf_install("factors"));
+    SEXP extra = field(model, "extra_parameters");
+    const int* positions = INTEGER_RO(field(model, "variables"));
+    Formula formula;
+    formula.intercept = Rf_asInteger(Rf_getAttrib(terms, Rf_install("intercept"))) == 1;
+    formula.response = use(positions[0] - 1);
+    formula.offset = use(position_in(model, "offset"));
+    formula.weights = use(position_in(model, "weights"));
+    formula.extra_parameters = extra == R_NilValue ? 0 : Rf_asReal(extra);
+    const Index height = Rf_nrows(factors);
+    for (Index j = 0; height > 0 && j < Rf_ncols(factors); ++j) {
+      const int* codes = INTEGER_RO(factors) + j * height;
+      std::vector<TermPart>& term = formula.terms.emplace_back();
+      for (Index i = 0; i < height; ++i) {
+        if (codes[i] > 0) term.push_back({use(positions[i] - 1), codes[i] == 2});
+      }
+      // lm() drops the response from the right-hand side; a part with no column does the same.
+      if (term.size() == 1 && codes[0] > 0) term[0].variable = no_columns();
+    }
+    if (!formula.intercept) stand_in_for_intercept(variables, formula);
+    return formula;
+  }
+
+  Index no_columns() {
+    variables.emplace_back();
+    return count_of(variables) - 1;
+  }
+
+  SEXP pool;
+  SEXP contrasts;
+  std::vector<Variable> variables;
+  std::vector<Formula> formulas;
+};
+
+}  // namespace
+
+std::vector<Batch> read_batches(const Rcpp::List& input, bool single_batch) {
+  const Candidates candidates(input);
+  const Index rows = Rf_nrows(VECTOR_ELT(candidates.pool, candidates.formulas.at(0).response));
+  return lay_out(candidates.variables, candidates.formulas, rows, single_batch);
+}
+
+}  // namespace lmvet
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector cpp_count_columns(const Rcpp::List& input) {
+  const lmvet::Candidates candidates(input);
+  Rcpp::NumericVector counts(candidates.formulas.size());
+  std::transform(candidates.formulas.begin(), candidates.formulas.end(), counts.begin(),
+                 [&](const auto& formula) { return count_columns(candidates.variables, formula); });
+  return counts;
+}

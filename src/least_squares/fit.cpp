@@ -1,0 +1,52 @@
+#include "least_squares/fit.h"
+
+#include <cmath>
+#include <numeric>
+
+namespace lmvet {
+
+std::vector<Solution> solve_batch(const Batch& batch, const Triangle& triangle, double tolerance,
+                                  Accuracy accuracy, const Executor& executor) {
+  const Index models = count_of(batch.models);
+  std::vector<Solution> solutions(models);
+  const double flops = static_cast<double>(models) * std::pow(triangle.r.cols(), 3);
+  executor.for_each(models, flops, [&](Index m) {
+    solutions[m] = solve(triangle, batch.models[m], tolerance, executor);
+  });
+  for (Index m = 0; m < models; ++m) {
+    if (needs_refinement(solutions[m], triangle.rows, accuracy)) {
+      refine(batch.design, batch.models[m], solutions[m], executor);
+    }
+  }
+  return solutions;
+}
+
+Fit fit_model(const Batch& batch, bool with_basis, const Executor& executor) {
+  const Index rows = batch.design.rows;
+  Fit fit;
+  fit.triangle = triangularize(batch.design, executor);
+  const auto solutions =
+      solve_batch(batch, fit.triangle, kRankTolerance, Accuracy::kScores, executor);
+  fit.solution = solutions[0];
+  fit.residuals.resize(rows);
+  fit.leverages.resize(rows);
+  if (with_basis) fit.basis.resize(rows, fit.solution.rank());
+  pass_rows(batch, solutions, {{fit.residuals.data(), fit.leverages.data(), fit.basis.data()}},
+            executor);
+  return fit;
+}
+
+Fit fit_dense(const Eigen::Ref<const Matrix>& x, const Eigen::Ref<const Vector>& y,
+              const double* weights, bool with_basis, const Executor& executor) {
+  Batch batch;
+  batch.design.append(x);
+  batch.design.columns.push_back({Atom{y.data()}});
+  batch.design.weights = weights;
+  Model& model = batch.models.emplace_back();
+  model.predictors.resize(x.cols());
+  std::iota(model.predictors.begin(), model.predictors.end(), 0);
+  model.response = x.cols();
+  return fit_model(batch, with_basis, executor);
+}
+
+}  // namespace lmvet
