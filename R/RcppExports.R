@@ -5,6 +5,10 @@ cpp_q_score <- function(n, rss, p) {
     .Call(`_lmvet_cpp_q_score`, n, rss, p)
 }
 
+cpp_count_columns <- function(input) {
+    .Call(`_lmvet_cpp_count_columns`, input)
+}
+
 cpp_thin_scatter <- function(x, y, cells) {
     .Call(`_lmvet_cpp_thin_scatter`, x, y, cells)
 }
@@ -15,5 +19,29 @@ cpp_bin_scatter <- function(x, y, edges) {
 
 cpp_longest_run <- function(values, alternating) {
     .Call(`_lmvet_cpp_longest_run`, values, alternating)
+}
+
+cpp_score_models <- function(input, threads) {
+    .Call(`_lmvet_cpp_score_models`, input, threads)
+}
+
+cpp_solve_model <- function(input, threads) {
+    .Call(`_lmvet_cpp_solve_model`, input, threads)
+}
+
+cpp_core_count <- function() {
+    .Call(`_lmvet_cpp_core_count`)
+}
+
+cpp_all_finite <- function(variables, threads) {
+    .Call(`_lmvet_cpp_all_finite`, variables, threads)
+}
+
+cpp_pool_position <- function(pool, x) {
+    .Call(`_lmvet_cpp_pool_position`, pool, x)
+}
+
+cpp_from_integer64 <- function(bits) {
+    .Call(`_lmvet_cpp_from_integer64`, bits)
 }
 

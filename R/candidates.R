@@ -21,7 +21,10 @@ collect_candidates <- function(arguments, expressions) {
 }
 
 unpack_candidates <- function(x, expression, name) {
-  if (inherits(x, "lmvet_revisions")) return(Filter(Negate(is.null), x$fit))
+  if (inherits(x, "lmvet_revisions")) {
+    fits <- Filter(Negate(is.null), x$fit)
+    return(fits[!duplicated(names(fits))])
+  }
   if (!is.list(x) || (is.object(x) && !inherits(x, c("list", "AsIs")))) {
     return(stats::setNames(list(x), if (nzchar(name)) name else symbol_name(expression)))
   }

@@ -57,9 +57,11 @@ score_models <- function(set) {
   check_in_range(cpp_score_models(engine_input(set), thread_count()), names(set$models))
 }
 
-solve_model <- function(set, i, tol = 1e-7) {
+solve_model <- function(set, i, tol = set$models[[i]]$tol) {
+  force(tol)
   set <- select_models(set, i)
-  solution <- cpp_solve_model(engine_input(set), tol, thread_count())
+  set$models[[1L]]$tol <- tol
+  solution <- cpp_solve_model(engine_input(set), thread_count())
   names(solution$coefficients) <- coefficient_names(set, 1L)
   check_in_range(solution, names(set$models))
 }

@@ -28,7 +28,7 @@ formula_set <- function(formulas, data, weights = NULL, subset = NULL, call = qu
   pool <- prepare_pool(pool, names, roles, c(in_models, weights_id[weights_id > 0L]))
 
   template <- list(weights = weights_id, offset = 0L, rows = rows)
-  models <- Map(formula_model, terms, ids, MoreArgs = list(found, template, call))
+  models <- Map(function(terms, ids) formula_model(terms, ids, found, template, call), terms, ids)
   add_offsets(new_model_set(pool, models))
 }
 

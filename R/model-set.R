@@ -14,6 +14,7 @@
 #              that of the rows' places in the data (0 when unknown), and the data's row count
 #   alignment  NULL, or for each row of the first model the same observation's row in this one
 #   call       the call of a stored fit, or that of `fit_ols()` for a formula
+#   tol        NULL, or the rank tolerance of a stored fit
 #   extra_parameters  NULL, or how many more were estimated (a shift, the weights)
 #
 # Only `fit_ols()` keeps rows of weight zero in a set.

@@ -23,6 +23,16 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_count_columns
+Rcpp::NumericVector cpp_count_columns(const Rcpp::List& input);
+RcppExport SEXP _lmvet_cpp_count_columns(SEXP inputSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type input(inputSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_count_columns(input));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_thin_scatter
 Rcpp::List cpp_thin_scatter(const Rcpp::NumericVector& x, const Rcpp::NumericVector& y, int cells);
 RcppExport SEXP _lmvet_cpp_thin_scatter(SEXP xSEXP, SEXP ySEXP, SEXP cellsSEXP) {
@@ -58,12 +68,82 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_score_models
+Rcpp::List cpp_score_models(const Rcpp::List& input, int threads);
+RcppExport SEXP _lmvet_cpp_score_models(SEXP inputSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type input(inputSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_score_models(input, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_solve_model
+Rcpp::List cpp_solve_model(const Rcpp::List& input, int threads);
+RcppExport SEXP _lmvet_cpp_solve_model(SEXP inputSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type input(inputSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_solve_model(input, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_core_count
+int cpp_core_count();
+RcppExport SEXP _lmvet_cpp_core_count() {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    rcpp_result_gen = Rcpp::wrap(cpp_core_count());
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_all_finite
+Rcpp::LogicalVector cpp_all_finite(const Rcpp::List& variables, int threads);
+RcppExport SEXP _lmvet_cpp_all_finite(SEXP variablesSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type variables(variablesSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_all_finite(variables, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_pool_position
+int cpp_pool_position(const Rcpp::List& pool, SEXP x);
+RcppExport SEXP _lmvet_cpp_pool_position(SEXP poolSEXP, SEXP xSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type pool(poolSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_pool_position(pool, x));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_from_integer64
+Rcpp::NumericVector cpp_from_integer64(const Rcpp::NumericVector& bits);
+RcppExport SEXP _lmvet_cpp_from_integer64(SEXP bitsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type bits(bitsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_from_integer64(bits));
+    return rcpp_result_gen;
+END_RCPP
+}
 
 static const R_CallMethodDef CallEntries[] = {
     {"_lmvet_cpp_q_score", (DL_FUNC) &_lmvet_cpp_q_score, 3},
+    {"_lmvet_cpp_count_columns", (DL_FUNC) &_lmvet_cpp_count_columns, 1},
     {"_lmvet_cpp_thin_scatter", (DL_FUNC) &_lmvet_cpp_thin_scatter, 3},
     {"_lmvet_cpp_bin_scatter", (DL_FUNC) &_lmvet_cpp_bin_scatter, 3},
     {"_lmvet_cpp_longest_run", (DL_FUNC) &_lmvet_cpp_longest_run, 2},
+    {"_lmvet_cpp_score_models", (DL_FUNC) &_lmvet_cpp_score_models, 2},
+    {"_lmvet_cpp_solve_model", (DL_FUNC) &_lmvet_cpp_solve_model, 2},
+    {"_lmvet_cpp_core_count", (DL_FUNC) &_lmvet_cpp_core_count, 0},
+    {"_lmvet_cpp_all_finite", (DL_FUNC) &_lmvet_cpp_all_finite, 2},
+    {"_lmvet_cpp_pool_position", (DL_FUNC) &_lmvet_cpp_pool_position, 2},
+    {"_lmvet_cpp_from_integer64", (DL_FUNC) &_lmvet_cpp_from_integer64, 1},
     {NULL, NULL, 0}
 };
 

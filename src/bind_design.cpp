@@ -18,6 +18,11 @@ SEXP field(SEXP list, const char* name) {
 
 Index position_in(SEXP model, const char* name) { return Rf_asInteger(field(model, name)) - 1; }
 
+double number_in(SEXP model, const char* name, double otherwise) {
+  SEXP value = field(model, name);
+  return value == R_NilValue ? otherwise : Rf_asReal(value);
+}
+
 // A treatment contrast becomes an indicator, the same column as under full coding.
 Atom contrast_atom(const int* codes, const double* by_level, int levels) {
   const double* one = std::find(by_level, by_level + levels, 1.0);
@@ -79,14 +84,14 @@ struct Candidates {
   Formula read_formula(SEXP model) {
     SEXP terms = field(model, "terms");
     SEXP factors = Rf_getAttrib(terms, Rf_install("factors"));
-    SEXP extra = field(model, "extra_parameters");
     const int* positions = INTEGER_RO(field(model, "variables"));
     Formula formula;
     formula.intercept = Rf_asInteger(Rf_getAttrib(terms, Rf_install("intercept"))) == 1;
     formula.response = use(positions[0] - 1);
     formula.offset = use(position_in(model, "offset"));
     formula.weights = use(position_in(model, "weights"));
-    formula.extra_parameters = extra == R_NilValue ? 0 : Rf_asReal(extra);
+    formula.extra_parameters = number_in(model, "extra_parameters", 0);
+    formula.tolerance = number_in(model, "tol", kRankTolerance);
     const Index height = Rf_nrows(factors);
     for (Index j = 0; height > 0 && j < Rf_ncols(factors); ++j) {
       const int* codes = INTEGER_RO(factors) + j * height;

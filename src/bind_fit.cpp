@@ -15,7 +15,7 @@ Rcpp::List cpp_score_models(const Rcpp::List& input, int threads) {
   for (const lmvet::Batch& batch : lmvet::read_batches(input)) {
     const lmvet::Triangle triangle = triangularize(batch.design, executor);
     const auto solutions =
-        solve_batch(batch, triangle, lmvet::kRankTolerance, lmvet::Accuracy::kScores, executor);
+        solve_batch(batch, triangle, lmvet::Accuracy::kScores, executor);
     const auto sums = pass_rows(batch, solutions, {}, executor);
     for (Index m = 0; m < lmvet::count_of(solutions); ++m) {
       scores.set(batch.members[m], batch.models[m], triangle, solutions[m], sums[m]);
@@ -25,7 +25,7 @@ Rcpp::List cpp_score_models(const Rcpp::List& input, int threads) {
 }
 
 // [[Rcpp::export(rng = false)]]
-Rcpp::List cpp_solve_model(const Rcpp::List& input, double tolerance, int threads) {
+Rcpp::List cpp_solve_model(const Rcpp::List& input, int threads) {
   using Rcpp::Named;
   const lmvet::Executor executor = lmvet::r_executor(threads);
   const lmvet::Batch batch = lmvet::read_batches(input).at(0);
@@ -33,7 +33,7 @@ Rcpp::List cpp_solve_model(const Rcpp::List& input, double tolerance, int thread
   const lmvet::Model& model = batch.models[0];
   const lmvet::Triangle triangle = triangularize(design, executor);
   const auto solutions =
-      solve_batch(batch, triangle, tolerance, lmvet::Accuracy::kCoefficients, executor);
+      solve_batch(batch, triangle, lmvet::Accuracy::kCoefficients, executor);
   const lmvet::Solution& solution = solutions[0];
 
   const auto per_row = [&] { return Rcpp::NumericVector(Rcpp::no_init(design.rows)); };

@@ -34,6 +34,7 @@ struct Design {
 };
 
 constexpr Index kNoColumn = -1;
+constexpr double kRankTolerance = 1e-7;  // that of lm()
 
 // A model picks columns of a design. It fits the response minus the offset.
 struct Model {
@@ -42,6 +43,7 @@ struct Model {
   Index response = kNoColumn;
   Index offset = kNoColumn;
   bool intercept = false;
+  double tolerance = kRankTolerance;
   double extra_parameters = 0;  // estimated outside the fit, such as a shift or the weights
 };
 

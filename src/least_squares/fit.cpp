@@ -5,13 +5,13 @@
 
 namespace lmvet {
 
-std::vector<Solution> solve_batch(const Batch& batch, const Triangle& triangle, double tolerance,
+std::vector<Solution> solve_batch(const Batch& batch, const Triangle& triangle,
                                   Accuracy accuracy, const Executor& executor) {
   const Index models = count_of(batch.models);
   std::vector<Solution> solutions(models);
   const double flops = static_cast<double>(models) * std::pow(triangle.r.cols(), 3);
   executor.for_each(models, flops, [&](Index m) {
-    solutions[m] = solve(triangle, batch.models[m], tolerance, executor);
+    solutions[m] = solve(triangle, batch.models[m], batch.models[m].tolerance, executor);
   });
   for (Index m = 0; m < models; ++m) {
     if (needs_refinement(solutions[m], triangle.rows, accuracy)) {
@@ -26,7 +26,7 @@ Fit fit_model(const Batch& batch, bool with_basis, const Executor& executor) {
   Fit fit;
   fit.triangle = triangularize(batch.design, executor);
   const auto solutions =
-      solve_batch(batch, fit.triangle, kRankTolerance, Accuracy::kScores, executor);
+      solve_batch(batch, fit.triangle, Accuracy::kScores, executor);
   fit.solution = solutions[0];
   fit.residuals.resize(rows);
   fit.leverages.resize(rows);

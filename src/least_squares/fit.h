@@ -9,7 +9,7 @@
 namespace lmvet {
 
 // Every model's solution, refined where `accuracy` calls for it.
-std::vector<Solution> solve_batch(const Batch& batch, const Triangle& triangle, double tolerance,
+std::vector<Solution> solve_batch(const Batch& batch, const Triangle& triangle,
                                   Accuracy accuracy, const Executor& executor);
 
 // One model with its values for each row.

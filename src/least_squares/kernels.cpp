@@ -55,16 +55,16 @@ double padded_dot(const double* a, const double* b, Size rows) {
 // b_j -= sum over i of a_i * factors[i + j * A]
 template <Size A, Size B>
 void subtract_tile(const double* a, const double* factors, double* b, Size rows) {
-  Pack wide[A][B];
+  double held[A][B];  // a copy, which the stores below cannot alias
   LMVET_UNROLL for (Size i = 0; i < A; ++i) {
-    LMVET_UNROLL for (Size j = 0; j < B; ++j) wide[i][j] = factors[i + j * A] - Pack{};
+    LMVET_UNROLL for (Size j = 0; j < B; ++j) held[i][j] = factors[i + j * A];
   }
   for (Size row = 0; row < rows; row += kLanes) {
     Pack values[B];
     LMVET_UNROLL for (Size j = 0; j < B; ++j) values[j] = pack(b + j * rows + row);
     LMVET_UNROLL for (Size i = 0; i < A; ++i) {
       const Pack left = pack(a + i * rows + row);
-      LMVET_UNROLL for (Size j = 0; j < B; ++j) values[j] -= left * wide[i][j];
+      LMVET_UNROLL for (Size j = 0; j < B; ++j) values[j] -= left * held[i][j];
     }
     LMVET_UNROLL for (Size j = 0; j < B; ++j) pack(b + j * rows + row) = values[j];
   }

@@ -43,6 +43,7 @@ std::vector<ColumnKey> expand(const std::vector<Variable>& variables,
 struct KeyedModel {
   KeyedModel(const std::vector<Variable>& variables, const Formula& formula) {
     model.intercept = formula.intercept;
+    model.tolerance = formula.tolerance;
     model.extra_parameters = formula.extra_parameters;
     if (formula.intercept) {
       keys.emplace_back();

@@ -27,6 +27,7 @@ struct Formula {
   Index response = 0;
   Index offset = kNoColumn;
   Index weights = kNoColumn;
+  double tolerance = kRankTolerance;
   double extra_parameters = 0;
 };
 

@@ -5,8 +5,6 @@
 
 namespace lmvet {
 
-constexpr double kRankTolerance = 1e-7;  // that of lm()
-
 struct Solution {
   Index rank() const { return count_of(kept); }
 
