@@ -161,8 +161,11 @@ group_positions <- function(rows, set) {
   positions
 }
 
+# A fit with `subset` records no positions, but automatic row names are positions.
 data_positions <- function(set) {
-  places <- pooled(set, set$models[[1L]]$rows$index) %||% seq_len(NROW(model_response(set, 1L)))
+  rows <- set$models[[1L]]$rows
+  names <- pooled(set, rows$names)
+  places <- pooled(set, rows$index) %||% if (is.integer(names)) names else seq_along(names)
   in_common_order(places, set, 1L)
 }
 

@@ -1,0 +1,126 @@
+# A proposal is a changed formula or changed weights. Here it becomes a model of the same set, on
+# the same rows, that shares every variable it has in common with the original.
+
+# What proposals need to know about model `i`.
+revision_base <- function(set, i) {
+  set <- select_models(set, i)
+  expressions <- variable_expressions(set, 1L)
+  # A response that is no function of one variable can still be transformed as a whole.
+  scale <- tryCatch(response_scale(set, 1L), lmvet_incomparable = function(cause) {
+    list(variable = expressions[[1L]], values = as.double(model_response(set, 1L)))
+  })
+  values <- model_predictors(set, 1L)
+  predictors <- Map(describe_predictor, names(values), values, MoreArgs = list(set = set))
+  raw <- model_raw_data(set, 1L)
+  model <- set$models[[1L]]
+  list(
+    set = set, label = names(set$models), model = model, formula = model_formula(set, 1L),
+    expressions = expressions, scale = scale, predictors = predictors, fit = solve_model(set, 1L),
+    uses_all_rows = isTRUE(model$rows$total == length(scale$values)),
+    known = c(expressions, lapply(names(raw), as.symbol), scale$variable),
+    known_values = unname(c(model_variables(set, 1L), raw, list(scale$values)))
+  )
+}
+
+# `expr` is the predictor as written, and `number` the same for use in arithmetic. `carriers` are
+# the model's variables that are functions of it alone, such as x and I(x^2).
+describe_predictor <- function(name, values, set) {
+  model <- set$models[[1L]]
+  expressions <- variable_expressions(set, 1L)[-1L]
+  position <- match(name, names(model$variables)[-1L])
+  expr <- if (!is.na(position)) expressions[[position]] else as.symbol(name)
+  if (is.na(position) && !name %in% names(model$raw)) expr <- attempt(str2lang(name)) %||% expr
+  is_carrier <- function(variable) {
+    rest <- replace_parts(variable, list(expr), list(0))
+    !identical(rest, variable) && !any(column_names(rest) %in% names(model$raw)) &&
+      !rlang::is_call(variable, "offset")
+  }
+  is_date <- identical(unname(attr(model$terms, "dataClasses")[name]), "other") ||
+    inherits(model_raw_data(set, 1L)[[name]], c("Date", "POSIXt", "difftime"))
+  list(
+    name = name, values = values, expr = expr, carriers = Filter(is_carrier, expressions),
+    number = if (is_date) call("as.numeric", expr) else expr
+  )
+}
+
+# `kind` groups proposals of which only the best is worth showing. `fuss` is what its complexity
+# costs in the ranking, in units of BIC. `weights` is list(expr, values), to multiply any present.
+new_proposal <- function(base, kind, label, summary, formula = base$formula, weights = NULL,
+                         log_slopes = base$scale$log_slopes, estimated = 0L, fuss = 0) {
+  list(
+    kind = kind, label = label, summary = summary, formula = formula, weights = weights,
+    log_slopes = log_slopes, estimated = estimated, fuss = fuss
+  )
+}
+
+# `set`, which starts as `base$set`, with the proposal as its last model. NULL when a new variable
+# cannot be computed on these rows.
+add_revision <- function(set, base, proposal) {
+  model <- base$model
+  terms <- stats::terms(proposal$formula)
+  environment(terms) <- environment(model$terms)
+  expressions <- as.list(attr(terms, "variables"))[-1L]
+  old <- match(expressions, base$expressions)
+  positions <- model$variables[old]
+  fixed <- variable_expressions(base$set, 1L, fixed = TRUE)[old]
+  classes <- (attr(model$terms, "dataClasses") %||% character())[old]
+  for (j in which(is.na(old))) {
+    values <- revised_variable(base, expressions[[j]])
+    if (is.null(values)) return(NULL)
+    positions[j] <- length(set$pool) + 1L
+    set$pool[[positions[j]]] <- if (is.matrix(values)) values else as.double(values)
+    names(positions)[j] <- deparse1(expressions[[j]])
+    fixed[[j]] <- stats::makepredictcall(values, expressions[[j]])
+    classes[j] <- stats::.MFclass(values)
+  }
+  if (!is.null(proposal$weights)) {
+    weights <- proposal$weights$values * (model_weights(base$set, 1L) %||% 1)
+    if (!all(is.finite(log(weights)))) return(NULL)
+    model$weights <- length(set$pool) + 1L
+    set$pool[[model$weights]] <- weights
+  }
+  model$terms <- structure(terms, predvars = as.call(c(quote(list), fixed)),
+                           dataClasses = stats::setNames(classes, names(positions)))
+  model$variables <- positions
+  model$extra_parameters <- (model$extra_parameters %||% 0L) + proposal$estimated
+  set$models <- c(set$models, stats::setNames(list(model), proposal$label))
+  set
+}
+
+# Stored values stand in for the parts of `expr` that the model already has.
+revised_variable <- function(base, expr) {
+  stand_ins <- paste0(".known", seq_along(base$known))
+  values <- attempt(eval(
+    replace_parts(expr, base$known, lapply(stand_ins, as.symbol)),
+    stats::setNames(base$known_values, stand_ins), environment(base$model$terms)
+  ))
+  is_usable <- is.numeric(values) && NROW(values) == length(base$scale$values)
+  if (is_usable && isTRUE(max(abs(values)) < 1e100)) values
+}
+
+# The value in `interval` whose proposal has the highest likelihood on the original scale.
+best_parameter <- function(base, propose, interval) {
+  deviance <- function(value) {
+    proposal <- propose(value)
+    set <- add_revision(base$set, base, proposal)
+    if (is.null(set)) return(.Machine$double.xmax)
+    aic <- score_models(select_models(set, 2L))$AIC - 2 * sum(proposal$log_slopes)
+    if (is.finite(aic)) aic else .Machine$double.xmax
+  }
+  stats::optimize(deviance, interval, tol = diff(interval) / 500)$minimum
+}
+
+# The proposal for a fitted shift that leaves all `values` positive. The likelihood of a shifted
+# response grows without bound as its least value nears zero, so that value stays at least half
+# the way to the next.
+shifted_proposal <- function(base, values, propose) {
+  least <- min(values)
+  spread <- max(values) - least
+  shift_for <- function(log_gap) {
+    gap <- exp(log_gap)
+    round(gap - least, 2L - floor(log10(gap)))
+  }
+  nearest <- min(values[values > least]) - least
+  interval <- log(c(max(nearest / 2, spread * 1e-6), spread * 4))
+  propose(shift_for(best_parameter(base, function(gap) propose(shift_for(gap)), interval)))
+}

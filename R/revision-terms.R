@@ -1,0 +1,96 @@
+# Proposals that change the right-hand side: for a curve, and for an omitted interaction.
+
+curve_proposals <- function(base, predictor) {
+  if (is.factor(predictor$values) || !length(predictor$carriers)) return(NULL)
+  distinct <- length(unique(predictor$values))
+  if (distinct < 3L) return(NULL)
+  c(
+    power_proposals(base, predictor, distinct),
+    log_proposals(base, predictor),
+    lapply(Filter(function(df) 3L * df <= distinct, c(3L, 4L, 6L)), spline_proposal,
+           base = base, predictor = predictor)
+  )
+}
+
+power_proposals <- function(base, predictor, distinct) {
+  x <- predictor$values
+  basis <- Find(function(carrier) rlang::is_call(carrier, "poly"), predictor$carriers)
+  if (!is.null(basis)) {
+    degree <- NCOL(base$known_values[[match(list(basis), base$known)]]) + 1
+    if (degree >= distinct) return(NULL)
+    higher <- call("poly", predictor$number, degree)
+    return(list(replacement_proposal(base, predictor, "power", higher, "Raise the degree")))
+  }
+  # Far from zero, the powers of x are too alike to tell apart.
+  is_remote <- abs(mean(x)) > 50 * stats::sd(x)
+  centre <- if (is_remote) round(mean(x), -floor(log10(stats::sd(x)))) else 0
+  powers <- lapply(c(2, 3, 4), function(k) call("I", call("^", plus(predictor$number, -centre), k)))
+  degree <- Position(function(term) !code_text(term) %in% lapply(base$expressions, code_text), powers)
+  if (is.na(degree)) return(NULL)
+  list(term_proposal(base, paste("power", predictor$name), powers[[degree]], paste(
+    "Add the", c("square", "cube", "fourth power")[degree], "of", predictor$name
+  )))
+}
+
+log_proposals <- function(base, predictor) {
+  x <- predictor$values
+  if (rlang::is_call(predictor$expr, c("log", "log2", "log10", "log1p"))) return(NULL)
+  propose <- function(shift, ...) {
+    term <- call("log", plus(predictor$number, shift))
+    replacement_proposal(base, predictor, "log", term, "Take the log", ...)
+  }
+  shifted <- shifted_proposal(base, x, function(shift) propose(shift, estimated = 1L, fuss = 2))
+  c(if (min(x) > 0) list(propose(0)), list(shifted))
+}
+
+# `ns()` places its knots before rows are dropped, so then they are spelt out.
+spline_proposal <- function(df, base, predictor) {
+  x <- predictor$values
+  arguments <- list(df = as.double(df))
+  if (!base$uses_all_rows) {
+    knots <- round(stats::quantile(x, 0:df / df, names = FALSE), 2L - floor(log10(stats::IQR(x))))
+    arguments <- list(knots = knots[2:df], Boundary.knots = knots[c(1L, df + 1L)])
+    arguments <- lapply(arguments, function(values) as.call(c(quote(c), as.list(values))))
+  }
+  term <- str2lang(code_text(as.call(c(quote(splines::ns), predictor$number, arguments))))
+  proposal <- replacement_proposal(base, predictor, "spline", term, "Use a spline", fuss = 2)
+  proposal$label <- paste0(base$label, ", ns(", predictor$name, ", ", df, ")")
+  proposal
+}
+
+interaction_proposals <- function(base, pair) {
+  sides <- lapply(pair, function(predictor) {
+    if (list(predictor$expr) %in% predictor$carriers) return(predictor$expr)
+    c(predictor$carriers, predictor$expr)[[1L]]
+  })
+  names <- vapply(pair, `[[`, "", "name")
+  list(term_proposal(
+    base, paste("interaction", toString(sort(names))), call(":", sides[[1L]], sides[[2L]]),
+    paste("Let the effect of", names[1L], "depend on", names[2L])
+  ))
+}
+
+term_proposal <- function(base, kind, term, summary) {
+  formula <- base$formula
+  formula[[3L]] <- call("+", formula[[3L]], term)
+  new_proposal(base, kind, paste(base$label, "+", code_text(term)), summary, formula)
+}
+
+replacement_proposal <- function(base, predictor, kind, term, action, ...) {
+  new_proposal(
+    base, paste(kind, predictor$name), paste0(base$label, ", ", code_text(term)),
+    paste(action, if (kind == "log") "of" else "in", predictor$name),
+    replace_predictor(base$formula, predictor, term), ...
+  )
+}
+
+# `term` takes the place of every carrier, in interactions too. Offsets stay as they are.
+replace_predictor <- function(formula, predictor, term) {
+  replace_in <- function(expr) {
+    if (list(expr) %in% predictor$carriers) return(term)
+    if (!rlang::is_call(expr, c("+", "-", "*", ":", "/", "^", "(", "%in%"))) return(expr)
+    as.call(c(expr[[1L]], lapply(as.list(expr)[-1L], replace_in)))
+  }
+  formula[[3L]] <- replace_in(formula[[3L]])
+  if (length(predictor$carriers) > 1L) stats::update(formula, . ~ .) else formula
+}
