@@ -33,6 +33,14 @@ cpp_core_count <- function() {
     .Call(`_lmvet_cpp_core_count`)
 }
 
+cpp_rank_without <- function(input, entrants, winner, group, keep_scores, threads) {
+    .Call(`_lmvet_cpp_rank_without`, input, entrants, winner, group, keep_scores, threads)
+}
+
+cpp_coefficients_without <- function(input, group, threads) {
+    .Call(`_lmvet_cpp_coefficients_without`, input, group, threads)
+}
+
 cpp_all_finite <- function(variables, threads) {
     .Call(`_lmvet_cpp_all_finite`, variables, threads)
 }

@@ -32,7 +32,7 @@
 #' | `best` | the candidate with the lowest AIC without it |
 #' | `changes_best` | whether that differs from the winner on all rows |
 #' | `lead` | AIC of the nearest rival minus that of the winner on all rows; negative if it loses |
-#' | `term` | the coefficient that moves most; the intercept only when there is no other |
+#' | `term` | the coefficient that moves most |
 #' | `estimate`, `without` | that coefficient with all rows, and without these |
 #' | `shift` | its move in standard errors; `NA` when it can no longer be estimated |
 #' | `AIC` | a matrix with a column for each candidate |
@@ -108,7 +108,7 @@ check_result_size <- function(table, followed, limit = 2e8) {
 # Who wins on all rows, by how much, and what each AIC holds beyond least squares. NULL when every
 # fit is exact.
 deletion_race <- function(set, table) {
-  aic <- replace(table$AIC, !is.finite(table$delta_AIC) | is.na(table$weight), NA)
+  aic <- replace(table$AIC, is.na(table$delta_AIC), NA)
   if (all(is.na(aic))) return(NULL)
   on_original_scale <- anyNA(table$rss)
   log_slopes <- vector("list", length(aic))
@@ -196,11 +196,9 @@ coefficient_moves <- function(set, i, group) {
 }
 
 largest_moves <- function(estimates, errors, without) {
-  estimable <- which(!is.na(estimates))
-  slopes <- estimable[names(estimable) != "(Intercept)"]
   largest <- rep(NA_integer_, nrow(without))
   record <- rep(-1, nrow(without))
-  for (k in if (length(slopes)) slopes else estimable) {
+  for (k in which(!is.na(estimates))) {
     size <- abs(without[, k] - estimates[[k]]) / errors[[k]]
     size[is.na(without[, k])] <- Inf
     larger <- which(size > record)

@@ -82,8 +82,8 @@ fit_proposals <- function(base, proposals) {
   log_slopes <- c(list(base$scale$log_slopes), lapply(kept, `[[`, "log_slopes"))
   estimated <- c(0, vapply(kept, function(proposal) as.double(proposal$estimated), 0))
   jacobian <- 2 * vapply(log_slopes, sum, 0)
-  aic <- scores$AIC + 2 * estimated - jacobian
-  bic <- scores$BIC + log(scores$n) * estimated - jacobian
+  aic <- scores$AIC - jacobian
+  bic <- scores$BIC - jacobian
   list(
     set = set, proposals = kept, after = vector("list", length(kept)), log_slopes = log_slopes,
     delta = (aic - aic[1L])[-1L], cost = bic[-1L] + vapply(kept, `[[`, 0, "fuss"),

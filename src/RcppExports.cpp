@@ -99,6 +99,33 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_rank_without
+Rcpp::List cpp_rank_without(const Rcpp::List& input, const Rcpp::List& entrants, int winner, const Rcpp::IntegerVector& group, bool keep_scores, int threads);
+RcppExport SEXP _lmvet_cpp_rank_without(SEXP inputSEXP, SEXP entrantsSEXP, SEXP winnerSEXP, SEXP groupSEXP, SEXP keep_scoresSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type input(inputSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type entrants(entrantsSEXP);
+    Rcpp::traits::input_parameter< int >::type winner(winnerSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type group(groupSEXP);
+    Rcpp::traits::input_parameter< bool >::type keep_scores(keep_scoresSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_rank_without(input, entrants, winner, group, keep_scores, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_coefficients_without
+Rcpp::NumericMatrix cpp_coefficients_without(const Rcpp::List& input, const Rcpp::IntegerVector& group, int threads);
+RcppExport SEXP _lmvet_cpp_coefficients_without(SEXP inputSEXP, SEXP groupSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type input(inputSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type group(groupSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_coefficients_without(input, group, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_all_finite
 Rcpp::LogicalVector cpp_all_finite(const Rcpp::List& variables, int threads);
 RcppExport SEXP _lmvet_cpp_all_finite(SEXP variablesSEXP, SEXP threadsSEXP) {
@@ -141,6 +168,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_lmvet_cpp_score_models", (DL_FUNC) &_lmvet_cpp_score_models, 2},
     {"_lmvet_cpp_solve_model", (DL_FUNC) &_lmvet_cpp_solve_model, 2},
     {"_lmvet_cpp_core_count", (DL_FUNC) &_lmvet_cpp_core_count, 0},
+    {"_lmvet_cpp_rank_without", (DL_FUNC) &_lmvet_cpp_rank_without, 6},
+    {"_lmvet_cpp_coefficients_without", (DL_FUNC) &_lmvet_cpp_coefficients_without, 3},
     {"_lmvet_cpp_all_finite", (DL_FUNC) &_lmvet_cpp_all_finite, 2},
     {"_lmvet_cpp_pool_position", (DL_FUNC) &_lmvet_cpp_pool_position, 2},
     {"_lmvet_cpp_from_integer64", (DL_FUNC) &_lmvet_cpp_from_integer64, 1},

@@ -37,13 +37,15 @@ std::vector<Reduced> refit_without(const Batch& batch, const Indices& rows,
 
   const Triangle triangle = triangularize(reduced.design, executor);
   const std::vector<Solution> solutions =
-      solve_batch(reduced, triangle, kRankTolerance, Accuracy::kScores, executor);
+      solve_batch(reduced, triangle, Accuracy::kScores, executor);
   std::vector<Reduced> fits(solutions.size());
   for (std::size_t m = 0; m < fits.size(); ++m) {
     const Solution& solution = solutions[m];
     const bool saturated = triangle.rows <= static_cast<double>(solution.rank());
     const double rss = solution.is_exact() ? 0 : solution.rss;
-    fits[m].aic = saturated ? kNaN : gaussian_aic(rss, triangle.rows, triangle.sum_log_weights, solution.rank());
+    fits[m].aic = saturated
+                      ? kNaN
+                      : gaussian_aic(rss, triangle.rows, triangle.sum_log_weights, solution.rank());
     fits[m].coefficients = with_aliased(solution.coefficients, solution, batch.models[m]);
   }
   return fits;

@@ -35,7 +35,7 @@ void record_batch(const Batch& batch, const std::vector<Entrant>& entrants, Stan
     part.models.assign(batch.models.begin() + first, batch.models.begin() + first + count);
     part.members.assign(batch.members.begin() + first, batch.members.begin() + first + count);
     const std::vector<Solution> solutions =
-        solve_batch(part, triangle, kRankTolerance, Accuracy::kScores, executor);
+        solve_batch(part, triangle, Accuracy::kScores, executor);
     std::vector<RowOutput> outputs(count);
     for (Index m = 0; m < count; ++m) {
       outputs[m] = {residuals.col(m).data(), leverages.col(m).data(), nullptr};

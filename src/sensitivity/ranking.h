@@ -10,10 +10,10 @@ namespace lmvet {
 struct Entrant {
   Index own_row(Index row) const { return alignment == nullptr ? row : alignment[row] - 1; }
 
-  double parameters = 0;              // all that AIC counts; the fewer win a tie
-  double shift = 0;                   // for further parameters and the response's Jacobian
+  double parameters = 0;               // all that AIC counts; the fewer win a tie
+  double shift = 0;                    // for further parameters and the response's Jacobian
   const double* log_slopes = nullptr;  // each own row's part of the log Jacobian
-  const int* alignment = nullptr;     // the own row of each common row, from 1
+  const int* alignment = nullptr;      // the own row of each common row, from 1
 };
 
 // The race between the candidate that wins on all rows and the rest, once for each deletion.
