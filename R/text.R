@@ -83,7 +83,14 @@ table_lines <- function(cells, widths, right) {
 
 wrap_cell <- function(text, width) {
   if (text_width(text) <= width) return(text)
-  as.character(cli::ansi_strwrap(text, width + 1L))
+  unlist(lapply(strwrap(text, width + 1L), break_word, width))
+}
+
+break_word <- function(text, width) {
+  if (text_width(text) <= width) return(text)
+  characters <- strsplit(text, "")[[1L]]
+  lines <- split(characters, (cumsum(text_width(characters)) - 1L) %/% (width - 1L))
+  vapply(lines, paste, "", collapse = "", USE.NAMES = FALSE)
 }
 
 # Formats numbers with the fewest digits at which different values look different and nothing
@@ -147,4 +154,32 @@ escape_markdown <- function(text) {
   special <- "([][\\\\`*{}<>#|$~^@&\"]|(?<![[:alnum:]])_|_(?![[:alnum:]])|-(?=-)|^[-+:])"
   escaped <- gsub(special, "\\\\\\1", single_line(text), perl = TRUE)
   sub("^([0-9]+)([.)])( |$)", "\\1\\\\\\2\\3", escaped)
+}
+
+# A code span, fenced by more backticks than it holds. The padding also keeps knitr from taking
+# a formula such as `r ~ x` for inline code.
+markdown_code <- function(text) {
+  text <- single_line(text)
+  longest <- vapply(gregexpr("`+", text), function(run) max(0L, attr(run, "match.length")), 0L)
+  fence <- strrep("`", longest + 1L)
+  space <- ifelse(longest > 0L | grepl("^r[ #]", text), " ", "")
+  paste0(fence, space, text, space, fence, recycle0 = TRUE)
+}
+
+# How a sentence sets users' text (`text`), names in code (`code`) and model labels (`label`).
+plain_markup <- function() {
+  quote_label <- function(label) {
+    ifelse(grepl("^[[:alnum:]._]+$", label), label, paste0("'", shorten(label, 70L), "'"))
+  }
+  r_squared <- if (cli::is_utf8_output()) "R\u00b2" else "R-squared"
+  list(text = identity, code = identity, label = quote_label, r_squared = r_squared)
+}
+
+markdown_markup <- function() {
+  list(text = escape_markdown, code = markdown_code, label = markdown_code, r_squared = "R-squared")
+}
+
+# Joins what is not NULL into one paragraph.
+sentences <- function(...) {
+  paste(c(...), collapse = " ")
 }

@@ -1,0 +1,154 @@
+# The statements under a comparison's table. Each takes the comparison's state and a markup from
+# R/text.R; `i` and `j` are positions of models.
+
+verdict <- function(state, markup) {
+  c(
+    state_lowest_aic(state, markup),
+    state_sweet_spot(state, markup),
+    state_remaining(state, markup),
+    if (length(comparison_notes(state))) paste("Note:", markup$text(comparison_notes(state)))
+  )
+}
+
+comparison_notes <- function(state) {
+  c(state$notes, state$extra$fragile$note)
+}
+
+# The models that take part in the ranking, from the lowest AIC up.
+ranked_models <- function(state) {
+  order(state$table$delta_AIC, na.last = NA)
+}
+
+name_models <- function(state, i, markup, most = 3L) {
+  list_words(markup$label(state$table$model)[i], most)
+}
+
+state_lowest_aic <- function(state, markup) {
+  ranked <- ranked_models(state)
+  sentences(
+    if (length(ranked) == 1L) {
+      sprintf("%s is the only %s, so its AIC says nothing about how good it is.",
+              name_models(state, ranked, markup),
+              if (nrow(state$table) == 1L) "candidate" else "candidate that can be ranked")
+    },
+    if (length(ranked) > 1L) c(describe_lead(state, markup), describe_dissent(state, markup)),
+    if (length(ranked) == 0L) "No candidate can be ranked.",
+    describe_exact(state, which(state$scores$exact == 1), markup)
+  )
+}
+
+describe_exact <- function(state, exact, markup) {
+  if (length(exact) == 0L) return(NULL)
+  sprintf("%s %s the data exactly, which leaves no residual to score or check.",
+          name_models(state, exact, markup), if (length(exact) == 1L) "fits" else "fit")
+}
+
+# Models within this much of the lowest AIC have about the same support.
+close_aic <- 2
+
+describe_lead <- function(state, markup) {
+  ranked <- ranked_models(state)
+  delta <- state$table$delta_AIC[ranked]
+  tied <- delta <= criterion_noise(state$table)
+  opening <- paste("Lowest AIC of these candidates:", name_models(state, ranked[tied], markup))
+  if (sum(tied) > 1L) return(paste0(opening, ", in a tie."))
+  close <- ranked[!tied & delta < close_aic]
+  lead <- sprintf("%s, %s below %s", opening, format_gap(delta[2L], close_aic),
+                  name_models(state, ranked[2L], markup))
+  if (length(close) == 0L) return(paste0(lead, "."))
+  if (length(close) == 1L) return(paste0(lead, ", which is too close to call."))
+  sprintf("%s; %s are within %s of it, too close to call.", lead,
+          count_of(length(close), "model"), close_aic)
+}
+
+# A gap, with the digits that show on which side of `threshold` it lies.
+format_gap <- function(gap, threshold = NULL) {
+  format_distinct(c(abs(gap), threshold), 1L)[1L]
+}
+
+# The ranked model with the lowest `values`, ties going to the lower AIC; NA if any is unknown.
+lowest_by <- function(state, values, noise) {
+  ranked <- ranked_models(state)
+  ranked[match(TRUE, values[ranked] <= min(values[ranked], Inf) + noise)]
+}
+
+describe_dissent <- function(state, markup) {
+  table <- state$table
+  best <- ranked_models(state)[1L]
+  winners <- c(
+    BIC = lowest_by(state, table$BIC, criterion_noise(table)),
+    "leave-one-out error" = lowest_by(state, table$loo_rmse, table$loo_rmse[best] * tie_tolerance)
+  )
+  others <- winners[!is.na(winners) & winners != best]
+  if (length(others) == 0L) return(NULL)
+  views <- if (anyDuplicated(others)) {
+    paste(list_words(names(others)), "prefer", name_models(state, others[1L], markup))
+  } else {
+    paste(names(others), "prefers", markup$label(table$model)[others])
+  }
+  paste0("The criteria disagree: ", list_words(views), ".")
+}
+
+state_sweet_spot <- function(state, markup) {
+  ranked <- ranked_models(state)
+  sweet <- which(state$table$sweet_spot)
+  if (length(ranked) < 2L) return(NULL)
+  kept <- list_words(markup$code(kept_terms(state)))
+  if (length(sweet) == 0L) {
+    return(sprintf("There is no sweet spot: no ranked candidate contains %s.", kept))
+  }
+  rivals <- setdiff(ranked, sweet)
+  bigger <- rivals[state$table$p[rivals] > state$table$p[sweet]]
+  rival <- c(intersect(ranked[1L], rivals), bigger, rivals)[1L]
+  sentences(
+    describe_sweet_spot(state, sweet, kept, markup),
+    if (is.null(state$yielded_from) || length(bigger)) {
+      describe_trade(state, if (is.null(state$yielded_from)) rival else bigger[1L], sweet, markup)
+    }
+  )
+}
+
+kept_terms <- function(state) {
+  as.character(state$keep)
+}
+
+describe_sweet_spot <- function(state, sweet, kept, markup) {
+  opening <- paste("Sweet spot:", name_models(state, sweet, markup))
+  if (!is.null(state$yielded_from)) {
+    first <- match(state$yielded_from, state$table$model)
+    return(sprintf("%s. The scores alone would settle for %s, but that is flagged (%s).", opening,
+                   name_models(state, first, markup), describe_flags(state, first, markup)))
+  }
+  if (nzchar(kept)) {
+    return(sprintf("%s, the smallest model with %s that no other such model clearly beats.",
+                   opening, kept))
+  }
+  paste0(opening, ", the smallest model that no other clearly beats.")
+}
+
+# What model `i` costs and buys, set against model `j`.
+describe_trade <- function(state, i, j, markup) {
+  table <- state$table
+  extra <- table$p[i] - table$p[j]
+  size <- if (extra == 0) {
+    "as many coefficients"
+  } else {
+    count_of(abs(extra), paste(if (extra > 0) "more" else "fewer", "coefficient"))
+  }
+  r_squared <- format_r_squared(table$r_squared[c(j, i)])
+  changes <- c(
+    if (all(r_squared != "NA") && r_squared[1L] != r_squared[2L]) {
+      paste("takes", markup$r_squared, "from", r_squared[1L], "to", r_squared[2L])
+    },
+    describe_change("leave-one-out error", 100 * (table$loo_rmse[i] / table$loo_rmse[j] - 1),
+                    100 * tie_tolerance, 100 * state$loo_gain, "%"),
+    describe_change("BIC", table$BIC[i] - table$BIC[j], criterion_noise(table), state$bic_gap)
+  )
+  sprintf("With %s, %s %s.", size, name_models(state, i, markup),
+          if (length(changes)) list_words(changes) else "scores the same")
+}
+
+describe_change <- function(what, change, noise, threshold, unit = "") {
+  if (!is.finite(change) || abs(change) <= noise) return(NULL)
+  paste0(if (change > 0) "raises " else "lowers ", what, " by ", format_gap(change, threshold), unit)
+}
