@@ -7,7 +7,8 @@
 #' with the same response and weights. That is decided from the columns' values, not their names:
 #' `poly(x, 2)` is inside `poly(x, 3)`, a numeric dose is inside `factor(dose)`, and `offset(x)` is
 #' inside `x`. Each model is tested against the next larger models that contain it, with the
-#' larger one's error variance, as `anova(smaller, larger)` does. Exact fits are not tested.
+#' larger one's error variance, as `anova(smaller, larger)` does. Exact fits are not tested,
+#' nor are comparisons made from [partitions()].
 #'
 #' @param object A comparison from [compare_models()] or [best_subsets()].
 #' @param ... Must be empty.
@@ -31,7 +32,12 @@ summary.lmvet_comparison <- function(object, ..., n = 20) {
   state <- comparison_state(object)
   rows <- comparison_rows(object)[leading_rows(object, check_most_models(n))]
   table <- state$table[rows, ]
-  within <- nesting_matrix(select_models(state$set, rows))
+  # A sample of the rows can make models look nested that are not.
+  within <- if (is_partitioned(object)) {
+    diag(length(rows)) == 1
+  } else {
+    nesting_matrix(select_models(state$set, rows))
+  }
   structure(
     list(
       comparison = object, tests = nested_tests(table, within),
@@ -48,7 +54,7 @@ print.lmvet_comparison_summary <- function(x, ...) {
   print(x$comparison, n = length(x$rows))
   print_heading("Formulas")
   print_table(state$table[x$rows, c("model", "formula")])
-  if (length(x$rows) > 1L) print_nested_tests(x, state)
+  if (length(x$rows) > 1L) print_nested_tests(x)
   if (!is.null(x$findings)) print_findings(state, x$rows)
   invisible(x)
 }
@@ -57,7 +63,7 @@ print_heading <- function(text) {
   writeLines(c("", text, strrep("-", nchar(text))))
 }
 
-print_nested_tests <- function(x, state) {
+print_nested_tests <- function(x) {
   print_heading("F tests of nested models")
   tests <- x$tests
   if (nrow(tests) > 0L) {
@@ -72,6 +78,8 @@ print_nested_tests <- function(x, state) {
       "models were picked by looking at these data.",
       if (doubtful) "It also assumes that the larger model is right, which its flags put in doubt."
     ))
+  } else if (is_partitioned(x$comparison)) {
+    print_paragraph("Nesting cannot be decided for partitioned data, so there is no F test.")
   } else {
     print_paragraph("No ranked model is a smaller case of another, so there is no F test.")
   }

@@ -50,13 +50,13 @@ model_memo <- function(x, chosen, ..., reasons = NULL) {
   structure(text, class = c("lmvet_memo", "character"))
 }
 
-check_chosen <- function(chosen, labels) {
+check_chosen <- function(chosen, labels, name = "chosen") {
   by_number <- is.numeric(chosen) && length(chosen) == 1L
   row <- if (by_number) match(chosen, seq_along(labels)) else NA
   if (rlang::is_string(chosen)) row <- match(chosen, labels)
   if (is.na(row)) {
     abort_bad_input(c(
-      "{.arg chosen} must be the name or the row number of one model.",
+      "{.arg {name}} must be the name or the row number of one model.",
       i = "The comparison has {.val {labels}}."
     ))
   }
