@@ -71,7 +71,7 @@ knit_print.lmvet_comparison <- function(x, ..., n = 20) { # nolint: object_name_
   labels <- paste0(escape_markdown(display$labels), ifelse(display$starred, " \\*", ""))
   flags <- if (any(nzchar(display$flags))) list(flags = display$flags)
   columns <- c(list(model = labels), lapply(c(display$scores, flags), escape_markdown))
-  right <- c(FALSE, vapply(c(display$scores, flags), looks_numeric, NA))
+  right <- c(FALSE, vapply(c(display$scores, flags), holds_numbers, NA))
   knit_markdown(c(
     paste0(display$title, ":"), markdown_table(columns, right), sentences(display$key),
     display$statements

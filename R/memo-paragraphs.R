@@ -27,7 +27,7 @@ memo_choice <- function(state, i, reasoned, markup) {
     return(sentences(opening, "This is a poor choice.", describe_exact(state, i, markup)))
   }
   better <- ranked[state$eligible[ranked] & clearly_beats(state, ranked, i)]
-  has_terms <- vapply(better, function(j) all(reasoned %in% term_names(state, j)), NA)
+  has_terms <- vapply(better, function(j) all(contains_terms(state, j, reasoned)), NA)
   objections <- memo_objections(state, i, better[has_terms], markup)
   sentences(
     opening,
@@ -42,16 +42,17 @@ memo_choice <- function(state, i, reasoned, markup) {
 }
 
 clearly_beats <- function(state, rivals, i) {
-  table <- state$table
-  material <- table$loo_rmse[rivals] < table$loo_rmse[i] * (1 - state$loo_gain)
-  table$BIC[rivals] < table$BIC[i] - state$bic_gap & (is.na(material) | material)
+  vapply(rivals, function(j) {
+    pair <- c(j, i)
+    is_beaten(state$table$BIC[pair], state$table$loo_rmse[pair], state$bic_gap, state$loo_gain)[2L]
+  }, NA)
 }
 
 memo_objections <- function(state, i, better, markup) {
   c(
     if (!state$eligible[i]) {
       sprintf("It does not contain all that was to be kept (%s).",
-              list_words(markup$code(kept_terms(state))))
+              list_words(markup$code(state$keep)))
     },
     if (has_wrong_mean(state, i)) {
       sprintf("Its residuals show that it is inadequate (%s).", describe_flags(state, i, markup))
@@ -93,7 +94,7 @@ memo_parsimony <- function(state, i, markup) {
     if (is.na(state$table$loo_rmse[i])) "" else
       sprintf(" and leave-one-out error by more than %s%%", 100 * state$loo_gain)
   )
-  kept <- list_words(markup$code(kept_terms(state)))
+  kept <- list_words(markup$code(state$keep))
   sentences(
     describe_sweet_spot(state, sweet, kept, markup),
     if (sweet != i) describe_trade(state, i, sweet, markup),
@@ -130,7 +131,7 @@ memo_r_squared_gain <- function(state, i, top, markup) {
 }
 
 memo_kept_terms <- function(state, i, reasons, markup) {
-  unexplained <- if (state$eligible[i]) setdiff(kept_terms(state), names(reasons))
+  unexplained <- if (state$eligible[i]) setdiff(state$keep, names(reasons))
   if (length(reasons) + length(unexplained) == 0L) return(NULL)
   sentences(
     unlist(Map(function(term, reason) {

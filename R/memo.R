@@ -73,7 +73,7 @@ check_reasons <- function(reasons, state, i) {
       i = "For example: {.code reasons = c(age = \"it is a known confounder\")}."
     ))
   }
-  absent <- setdiff(names(reasons), term_names(state, i))
+  absent <- names(reasons)[!contains_terms(state, i, names(reasons))]
   if (length(absent)) {
     abort_bad_input(c(
       "{.arg reasons} names {.val {absent}}, which {.val {state$table$model[i]}} does not contain.",
@@ -87,10 +87,8 @@ term_labels <- function(state, i) {
   attr(state$set$models[[i]]$terms, "term.labels")
 }
 
-# Every name by which a user might refer to a term of model `i`.
-term_names <- function(state, i) {
-  labels <- term_labels(state, i)
-  c(labels, unlist(lapply(labels, function(label) all.vars(str2lang(label)))))
+contains_terms <- function(state, i, terms) {
+  vapply(terms, function(term) has_term(state$set$models[[i]], term_parts(term)), NA)
 }
 
 #' @export

@@ -1,7 +1,7 @@
 # Which models lie within which, and the F tests between them.
 
 # The set with every model's rows in the order of the first model compared.
-align_rows <- function(set) {
+in_first_row_order <- function(set) {
   for (i in seq_along(set$models)) {
     model <- set$models[[i]]
     if (is.null(model$alignment)) next
@@ -22,7 +22,7 @@ align_rows <- function(set) {
 # Element (i, j) says whether model i is a special case of model j. That takes the same response
 # and weights, and a column space within the other's.
 nesting_matrix <- function(set) {
-  set <- align_rows(set)
+  set <- in_first_row_order(set)
   models <- seq_along(set$models)
   agree <- function(a, b) {
     identical(a, b) || isTRUE(all.equal(as.double(a), as.double(b), tolerance = tie_tolerance))

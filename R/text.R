@@ -28,7 +28,7 @@ print_paragraph <- function(text, indent = 0L, exdent = indent) {
 # flush right, as is text that holds only numbers; other text wraps within its column.
 print_table <- function(df, width = line_width()) {
   cells <- Map(function(name, column) c(name, table_cells(column)), names(df), df)
-  right <- vapply(cells, function(column) looks_numeric(column[-1L]), NA)
+  right <- vapply(cells, function(column) holds_numbers(column[-1L]), NA)
   widths <- fit_widths(vapply(cells, function(column) max(text_width(column)), 0), !right, width)
   blocks <- column_blocks(widths, width)
   for (block in seq_along(blocks)) {
@@ -45,7 +45,7 @@ table_cells <- function(column) {
   single_line(replace(text, is.na(text), "NA"))
 }
 
-looks_numeric <- function(text) {
+holds_numbers <- function(text) {
   all(grepl("^([<>]? ?[-+]?([0-9][0-9.,]*(e[-+][0-9]+)?%?|Inf)|NA|NaN|-|)$", text))
 }
 
@@ -159,7 +159,7 @@ escape_markdown <- function(text) {
 # A code span, fenced by more backticks than it holds. The padding also keeps knitr from taking
 # a formula such as `r ~ x` for inline code.
 markdown_code <- function(text) {
-  text <- single_line(text)
+  text <- single_line(as.character(text))
   longest <- vapply(gregexpr("`+", text), function(run) max(0L, attr(run, "match.length")), 0L)
   fence <- strrep("`", longest + 1L)
   space <- ifelse(longest > 0L | grepl("^r[ #]", text), " ", "")

@@ -66,7 +66,7 @@ glance.lmvet_comparison <- function(x, ...) {
 augment.lmvet_comparison <- function(x, model = NULL, ...) {
   rows <- require_comparison_rows(x)
   refuse_partitioned(x, "`augment()`")
-  set <- align_rows(select_models(comparison_state(x)$set, rows))
+  set <- in_first_row_order(select_models(comparison_state(x)$set, rows))
   wanted <- vapply(model %||% x$model, check_chosen, 0L, x$model, "model", USE.NAMES = FALSE)
   columns <- unlist(lapply(seq_along(rows), model_raw_data, set = set), recursive = FALSE)
   columns <- columns[!duplicated(names(columns))]

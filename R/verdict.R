@@ -93,7 +93,7 @@ state_sweet_spot <- function(state, markup) {
   ranked <- ranked_models(state)
   sweet <- which(state$table$sweet_spot)
   if (length(ranked) < 2L) return(NULL)
-  kept <- list_words(markup$code(kept_terms(state)))
+  kept <- list_words(markup$code(state$keep))
   if (length(sweet) == 0L) {
     return(sprintf("There is no sweet spot: no ranked candidate contains %s.", kept))
   }
@@ -106,10 +106,6 @@ state_sweet_spot <- function(state, markup) {
       describe_trade(state, if (is.null(state$yielded_from)) rival else bigger[1L], sweet, markup)
     }
   )
-}
-
-kept_terms <- function(state) {
-  as.character(state$keep)
 }
 
 describe_sweet_spot <- function(state, sweet, kept, markup) {
