@@ -33,6 +33,10 @@ cpp_core_count <- function() {
     .Call(`_lmvet_cpp_core_count`)
 }
 
+cpp_nesting <- function(input, threads) {
+    .Call(`_lmvet_cpp_nesting`, input, threads)
+}
+
 cpp_rank_without <- function(input, entrants, winner, group, keep_scores, threads) {
     .Call(`_lmvet_cpp_rank_without`, input, entrants, winner, group, keep_scores, threads)
 }

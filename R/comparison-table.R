@@ -5,6 +5,8 @@
 format_scores <- function(table, rows) {
   table <- table[rows, , drop = FALSE]
   noise <- criterion_noise(table)
+  # What an exact fit leaves is rounding error, and not worth any digits.
+  loo <- table$loo_rmse * !is.na(table$delta_AIC)
   list(
     df = format_distinct(table$df),
     AIC = format_distinct(merge_ties(table$AIC, noise), 1L),
@@ -13,7 +15,7 @@ format_scores <- function(table, rows) {
     BIC = format_distinct(merge_ties(table$BIC, noise), 1L),
     r_squared = format_r_squared(table$r_squared),
     adj_r_squared = format_r_squared(table$adj_r_squared),
-    loo_rmse = format_distinct(merge_ties(table$loo_rmse, table$loo_rmse * tie_tolerance))
+    loo_rmse = format_distinct(merge_ties(loo, loo * tie_tolerance))
   )
 }
 
@@ -70,14 +72,15 @@ display_comparison <- function(x, most, markup, unicode) {
   scores <- Filter(function(column) any(column != "NA"), format_scores(state$table, rows))
   added <- plain_table(x)[shown, setdiff(names(x), names(state$table)), drop = FALSE]
   flags <- state$table$flags[rows]
+  starred <- state$table$sweet_spot[rows] & whole & length(ranked_models(state)) > 1L
   list(
     title = describe_comparison(state, all_rows, markup),
     labels = state$table$model[rows],
-    starred = whole & state$table$sweet_spot[rows],
+    starred = starred,
     scores = c(stats::setNames(scores, score_headers(unicode)[names(scores)]),
                lapply(added, table_cells)),
     flags = replace(flags, is.na(flags), ""),
-    key = table_key(state, whole, names(scores), length(all_rows) - length(rows), markup),
+    key = table_key(any(starred), names(scores), length(all_rows) - length(rows), markup),
     statements = if (whole) verdict(state, markup) else no_verdict(state, all_rows, markup)
   )
 }
@@ -92,13 +95,13 @@ describe_response <- function(state, rows, markup) {
   list_words(markup$code(unique(responses)), 3L, "or")
 }
 
-table_key <- function(state, whole, columns, hidden, markup) {
+table_key <- function(starred, columns, hidden, markup) {
   c(
-    if (whole && any(state$table$sweet_spot)) paste(markup$text("*"), "sweet spot."),
+    if (starred) paste(markup$text("*"), "sweet spot."),
     if ("loo_rmse" %in% columns) "LOO: leave-one-out prediction error (RMSE).",
     if (hidden > 0L) {
-      sprintf("Not shown: %s with a higher AIC or none; %s shows all.", count_of(hidden, "model"),
-              markup$code("print(x, n = Inf)"))
+      sprintf("The leading models are shown; %s adds the other %s.",
+              markup$code("print(x, n = Inf)"), format_count(hidden))
     }
   )
 }

@@ -5,13 +5,14 @@ memo_candidates <- function(state, i, markup) {
   models <- seq_len(nrow(table))
   total <- state$set$models[[i]]$rows$total
   weighted <- vapply(state$set$models, function(model) model$weights > 0L, NA)
+  listed <- paste(":", list_words(name_with_formula(state, utils::head(models, 8L), markup), 8L))
   sprintf(
-    "%s of %s, fitted by %sleast squares to %s%s%s%s.",
+    "The comparison covers %s of %s, fitted by %sleast squares to %s%s%s%s.",
     count_of(nrow(table), "linear model"), describe_response(state, models, markup),
     if (all(weighted)) "weighted " else if (any(weighted)) "ordinary or weighted " else "",
     if (nrow(table) > 1L) "the same " else "", count_of(table$n[i], "row"),
     if (isTRUE(total > table$n[i])) paste0(" (of ", format_count(total), " in the data)") else "",
-    if (nrow(table) <= 8L) paste(":", list_words(name_with_formula(state, models, markup), 8L)) else ""
+    if (nrow(table) <= 8L) listed else ""
   )
 }
 
@@ -36,7 +37,7 @@ memo_choice <- function(state, i, reasoned, markup) {
     if (length(better) == 0L) memo_parsimony(state, i, markup),
     if (length(better) && !any(has_terms)) {
       c(memo_beaten(state, i, better[1L], markup),
-        "That model lacks a term kept here, so the choice rests on the reasons given below.")
+        "It lacks a term kept here, so the choice rests on the reasons given below.")
     }
   )
 }
@@ -52,7 +53,7 @@ memo_objections <- function(state, i, better, markup) {
   c(
     if (!state$eligible[i]) {
       sprintf("It does not contain all that was to be kept (%s).",
-              list_words(markup$code(state$keep)))
+              name_kept_terms(state, markup))
     },
     if (has_wrong_mean(state, i)) {
       sprintf("Its residuals show that it is inadequate (%s).", describe_flags(state, i, markup))
@@ -76,7 +77,7 @@ memo_aic_standing <- function(state, i, markup) {
   if (length(ranked) == 1L) return(state_lowest_aic(state, markup))
   delta <- state$table$delta_AIC[i]
   sentences(
-    describe_lead(state, markup),
+    describe_lead(state, markup, "Of these candidates, the lowest AIC belongs to"),
     if (delta > criterion_noise(state$table) && i != ranked[2L]) {
       sprintf("The AIC of %s is %s above the lowest.", name_models(state, i, markup),
               format_gap(delta, close_aic))
@@ -94,11 +95,11 @@ memo_parsimony <- function(state, i, markup) {
     if (is.na(state$table$loo_rmse[i])) "" else
       sprintf(" and leave-one-out error by more than %s%%", 100 * state$loo_gain)
   )
-  kept <- list_words(markup$code(state$keep))
   sentences(
-    describe_sweet_spot(state, sweet, kept, markup),
+    describe_sweet_spot(state, sweet, markup, "The sweet spot is"),
+    rule,
     if (sweet != i) describe_trade(state, i, sweet, markup),
-    rule
+    if (state$table$p[i] > state$table$p[sweet]) "So the choice is larger than the scores require."
   )
 }
 
@@ -127,7 +128,8 @@ memo_r_squared_gain <- function(state, i, top, markup) {
     return(sprintf("Here, though, %s is also clearly better on scores that charge for size.",
                    name_models(state, top, markup)))
   }
-  sentences(describe_trade(state, top, i, markup), "That is no clear improvement.")
+  sentences(describe_trade(state, top, i, markup),
+            sprintf("That is not enough to beat %s clearly.", name_models(state, i, markup)))
 }
 
 memo_kept_terms <- function(state, i, reasons, markup) {
@@ -152,7 +154,8 @@ memo_term_cost <- function(state, i, term, markup) {
       nesting_matrix(select_models(state$set, c(j, i)))[1L, 2L]
   }, ranked)
   if (is.null(without) || !i %in% ranked) return(NULL)
-  change <- describe_change("AIC", state$table$AIC[i] - state$table$AIC[without], 0, NULL)
+  change <- describe_change("AIC", state$table$AIC[i] - state$table$AIC[without], 0, NULL) %||%
+    "leaves AIC as it is"
   sprintf("Set against %s, which lacks it, the term %s.", name_models(state, without, markup),
           change)
 }

@@ -85,7 +85,7 @@ augment.lmvet_comparison <- function(x, model = NULL, ...) {
 row_measures <- function(set, i) {
   fit <- solve_model(set, i)
   scaled <- fit$residuals * sqrt(model_weights(set, i) %||% 1) / sqrt(fit$rss / (fit$n - fit$rank))
-  standardized <- ifelse(is.finite(fit$cooks) & !fit$exact, scaled / sqrt(abs(1 - fit$leverages)), NaN)
+  standardized <- replace(scaled / sqrt(abs(1 - fit$leverages)), !is.finite(fit$cooks), NaN)
   list(.fitted = fit$fitted, .resid = fit$residuals, .hat = fit$leverages, .cooksd = fit$cooks,
        .std.resid = standardized)
 }

@@ -46,11 +46,11 @@ describe_exact <- function(state, exact, markup) {
 # Models within this much of the lowest AIC have about the same support.
 close_aic <- 2
 
-describe_lead <- function(state, markup) {
+describe_lead <- function(state, markup, opening = "Lowest AIC of these candidates:") {
   ranked <- ranked_models(state)
   delta <- state$table$delta_AIC[ranked]
   tied <- delta <= criterion_noise(state$table)
-  opening <- paste("Lowest AIC of these candidates:", name_models(state, ranked[tied], markup))
+  opening <- paste(opening, name_models(state, sort(ranked[tied]), markup))
   if (sum(tied) > 1L) return(paste0(opening, ", in a tie."))
   close <- ranked[!tied & delta < close_aic]
   lead <- sprintf("%s, %s below %s", opening, format_gap(delta[2L], close_aic),
@@ -93,31 +93,41 @@ state_sweet_spot <- function(state, markup) {
   ranked <- ranked_models(state)
   sweet <- which(state$table$sweet_spot)
   if (length(ranked) < 2L) return(NULL)
-  kept <- list_words(markup$code(state$keep))
   if (length(sweet) == 0L) {
-    return(sprintf("There is no sweet spot: no ranked candidate contains %s.", kept))
+    return(sprintf("There is no sweet spot: no ranked candidate contains %s.",
+                   name_kept_terms(state, markup)))
   }
-  rivals <- setdiff(ranked, sweet)
-  bigger <- rivals[state$table$p[rivals] > state$table$p[sweet]]
-  rival <- c(intersect(ranked[1L], rivals), bigger, rivals)[1L]
+  rival <- sweet_spot_rival(state, sweet)
   sentences(
-    describe_sweet_spot(state, sweet, kept, markup),
-    if (is.null(state$yielded_from) || length(bigger)) {
-      describe_trade(state, if (is.null(state$yielded_from)) rival else bigger[1L], sweet, markup)
-    }
+    describe_sweet_spot(state, sweet, markup),
+    if (!is.na(rival)) describe_trade(state, rival, sweet, markup),
+    if (isFALSE(state$eligible[rival])) "It lacks a term that is to be kept."
   )
 }
 
-describe_sweet_spot <- function(state, sweet, kept, markup) {
-  opening <- paste("Sweet spot:", name_models(state, sweet, markup))
+# The model that a reader would ask about: the lowest AIC, or else the best of the bigger ones,
+# or else the runner-up.
+sweet_spot_rival <- function(state, sweet) {
+  table <- state$table
+  rivals <- setdiff(ranked_models(state), c(sweet, match(state$yielded_from, table$model)))
+  lower <- table$delta_AIC[rivals] < table$delta_AIC[sweet] - criterion_noise(table)
+  c(rivals[lower], rivals[table$p[rivals] > table$p[sweet]], rivals)[1L]
+}
+
+name_kept_terms <- function(state, markup) {
+  list_words(markup$code(state$keep))
+}
+
+describe_sweet_spot <- function(state, sweet, markup, opening = "Sweet spot:") {
+  opening <- paste(opening, name_models(state, sweet, markup))
   if (!is.null(state$yielded_from)) {
     first <- match(state$yielded_from, state$table$model)
     return(sprintf("%s. The scores alone would settle for %s, but that is flagged (%s).", opening,
                    name_models(state, first, markup), describe_flags(state, first, markup)))
   }
-  if (nzchar(kept)) {
+  if (length(state$keep)) {
     return(sprintf("%s, the smallest model with %s that no other such model clearly beats.",
-                   opening, kept))
+                   opening, name_kept_terms(state, markup)))
   }
   paste0(opening, ", the smallest model that no other clearly beats.")
 }

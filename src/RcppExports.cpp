@@ -99,6 +99,17 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_nesting
+Rcpp::LogicalMatrix cpp_nesting(const Rcpp::List& input, int threads);
+RcppExport SEXP _lmvet_cpp_nesting(SEXP inputSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type input(inputSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_nesting(input, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_rank_without
 Rcpp::List cpp_rank_without(const Rcpp::List& input, const Rcpp::List& entrants, int winner, const Rcpp::IntegerVector& group, bool keep_scores, int threads);
 RcppExport SEXP _lmvet_cpp_rank_without(SEXP inputSEXP, SEXP entrantsSEXP, SEXP winnerSEXP, SEXP groupSEXP, SEXP keep_scoresSEXP, SEXP threadsSEXP) {
@@ -168,6 +179,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_lmvet_cpp_score_models", (DL_FUNC) &_lmvet_cpp_score_models, 2},
     {"_lmvet_cpp_solve_model", (DL_FUNC) &_lmvet_cpp_solve_model, 2},
     {"_lmvet_cpp_core_count", (DL_FUNC) &_lmvet_cpp_core_count, 0},
+    {"_lmvet_cpp_nesting", (DL_FUNC) &_lmvet_cpp_nesting, 2},
     {"_lmvet_cpp_rank_without", (DL_FUNC) &_lmvet_cpp_rank_without, 6},
     {"_lmvet_cpp_coefficients_without", (DL_FUNC) &_lmvet_cpp_coefficients_without, 3},
     {"_lmvet_cpp_all_finite", (DL_FUNC) &_lmvet_cpp_all_finite, 2},

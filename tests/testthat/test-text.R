@@ -39,7 +39,8 @@ test_that("escaped text and code spans come through pandoc unchanged", {
   skip_if_not(rmarkdown::pandoc_available())
   text <- c("{x}", "a|b", "<b>x</b>", "`a` ``b", "*a* _b_ a_b", "$x$ ~y~ ^z^", "[a](b)", "1. a",
             "- a -- b", "# a", "a\\b &amp; @c", "r ~ x")
-  input <- withr::local_tempfile(lines = paste0(c(escape_markdown(text), markdown_code(text)), "\n"))
+  paragraphs <- paste0(c(escape_markdown(text), markdown_code(text)), "\n")
+  input <- withr::local_tempfile(lines = paragraphs)
   output <- withr::local_tempfile()
   rmarkdown::pandoc_convert(input, "plain", "markdown", output)
   expect_equal(Filter(nzchar, readLines(output)), c(text, text))
