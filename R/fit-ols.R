@@ -1,0 +1,159 @@
+#' Fit a linear model
+#'
+#' A faster [lm()]. It takes the same formulas and gives the same coefficients, with `NA` for the
+#' same aliased columns, and refines ill-conditioned fits in extended precision.
+#'
+#' @section Using the fit:
+#' The fit inherits from `lm`. `summary()`, `predict()`, `anova()`, `confint()`, `hatvalues()`,
+#' `AIC()`, `update()`, `step()` and the other methods for `lm` give what they give for [lm()], as
+#' do functions of other packages that take an `lm`. `plot()` draws the flagged residual panel.
+#'
+#' @section Differences from `lm()`:
+#' * The design matrix and its QR decomposition are not stored. `fit$qr` and `fit$effects` are
+#'   computed each time they are asked for, at the speed of `lm()`; `qr = TRUE` stores them.
+#' * Input that `lm()` would misread is converted (`integer64` columns, blank text as missing) or
+#'   refused with an error of class `lmvet_bad_input` (numbers read as text, a factor response).
+#' * `weights`, `subset` and `offset` are looked for in `data`, then where `fit_ols()` is called,
+#'   then in the formula's environment.
+#' * A fit made inside a function keeps the objects that its call names, and nothing else of that
+#'   function's workspace.
+#' * There is one response. Several give an error of class `lmvet_unsupported`.
+#'
+#' @param formula A two-sided formula, or a string that holds one.
+#' @param data A data frame, list or environment. Variables that it lacks are taken from the
+#'   formula's environment.
+#' @param weights A numeric vector of weights, none negative. Rows of weight zero get a residual
+#'   but take no part in the fit.
+#' @param subset A logical, integer or character vector that selects rows.
+#' @param na.action A function, or its name, that deals with missing values: [na.omit()] by
+#'   default, or [na.exclude()] to pad residuals and fitted values to the length of the data.
+#' @param offset A numeric vector: a term whose coefficient is fixed at 1.
+#' @param ... Must be empty.
+#' @param tol A number from 0 to 1. A column is aliased when the columns before it leave less than
+#'   this share of its length.
+#' @param contrasts A named list of codings for factors, as in [model.matrix()].
+#' @param x,y,qr `TRUE` or `FALSE`: whether to store the design matrix, the response and the QR
+#'   decomposition in the fit.
+#' @returns A list of class `lmvet_fit` and `lm`, with the components that [lm()] documents.
+#' @seealso [compare_models()], [get_model()]
+#' @examples
+#' fit <- fit_ols(mpg ~ wt + factor(cyl), mtcars)
+#' summary(fit)
+#' predict(fit, data.frame(wt = 3, cyl = 6), interval = "prediction")
+#' anova(fit, update(fit, . ~ . + hp))
+#' @export
+fit_ols <- function(formula, data, weights, subset, na.action, offset, ..., # nolint: object_name.
+                    tol = 1e-7, contrasts = NULL, x = FALSE, y = FALSE, qr = FALSE) {
+  check_dots_empty(...)
+  check_number(tol, 0, 1)
+  stored <- c(x = check_flag(x), y = check_flag(y), qr = check_flag(qr))
+  call <- match.call()
+  caller <- parent.frame()
+  formula <- fit_formula(if (!missing(formula)) formula, caller)
+  data <- without_integer64(fit_data(if (!missing(data)) data))
+  extras <- list(
+    weights = rlang::enquo(weights), subset = rlang::enquo(subset), offset = rlang::enquo(offset)
+  )
+  values <- Map(evaluate_extra, extras, names(extras), list(data), list(environment(formula)))
+  action <- if (missing(na.action)) getOption("na.action") else na.action
+  found <- fit_frame(formula, data, values, action)
+
+  frame <- found$frame
+  coded <- coded_frame(frame, contrasts)
+  set <- frame_set(coded, factor_codings(.subset(coded)), call, found$places, "model")
+  absent <- setdiff(column_names(attr(attr(frame, "terms"), "variables")), names(frame))
+  set <- add_raw_data(set, 1L, columns_on_rows(absent, found, environment(formula)))
+  set$models[[1L]]$tol <- tol
+  environment(set$models[[1L]]$terms) <- call_environment(
+    terms_environment(attr(frame, "terms"), except = names(data)),
+    call, c(caller, environment(formula)), except = names(data)
+  )
+  store_components(new_fit(set, 1L, frame), stored)
+}
+
+#' Take one model out of a comparison
+#'
+#' Gives a candidate as a fit, on the rows that it was compared on. Use it for the coefficients or
+#' predictions of a model that came from a formula or a search.
+#'
+#' @param x A comparison, from [compare_models()] or [best_subsets()].
+#' @param name A string from the `model` column of `x`, or a row number of `x`.
+#' @returns A fit as [fit_ols()] returns it. It leaves out rows of weight zero.
+#' @examples
+#' comparison <- compare_models(list(line = mpg ~ hp, curve = mpg ~ poly(hp, 2)), data = mtcars)
+#' summary(get_model(comparison, "curve"))
+#' @export
+get_model <- function(x, name) {
+  if (missing(x) || !inherits(x, "lmvet_comparison")) {
+    abort_argument(if (!missing(x)) x, "x", "a comparison from `compare_models()`")
+  }
+  refuse_partitioned(x, "`get_model()`")
+  set <- as_model_set(x)
+  labels <- x[["model"]]
+  if (missing(name)) name <- if (length(labels) == 1L) labels
+  if (is.numeric(name)) name <- labels[check_number(name, 1L, length(labels), whole = TRUE)]
+  if (!rlang::is_string(name, labels)) {
+    abort_argument(name, "name", list_words(dQuote(labels, FALSE), 10L, "or"))
+  }
+  i <- match(name, names(set$models))
+  model <- set$models[[i]]
+  environment(set$models[[i]]$terms) <- call_environment(
+    environment(model$terms), model$call, list(parent.frame()), except = names(model$raw)
+  )
+  fit_from_set(set, i)
+}
+
+fit_from_set <- function(set, i) {
+  frame <- model_frame(set, i)
+  # The pool holds a logical as a factor, but `predict()` will meet it as a logical.
+  classes <- attr(set$models[[i]]$terms, "dataClasses")
+  for (name in intersect(names(classes)[classes == "logical"], names(frame)[-1L])) {
+    frame[[name]] <- as.logical(frame[[name]])
+  }
+  new_fit(set, i, frame)
+}
+
+# The components of an `lm`, but for `qr` and `effects`. `lmvet` holds what stands in for those,
+# and what a model frame lacks.
+new_fit <- function(set, i, frame) {
+  model <- set$models[[i]]
+  tol <- model$tol %||% 1e-7
+  solution <- solve_model(set, i, tol)
+  attr(frame, "terms") <- model$terms
+  # R makes the strings of integer row names only when they are read.
+  row_names <- model_row_names(set, i)
+  factors <- Filter(is.factor, model_variables(set, i))
+  fit <- list(
+    coefficients = solution$coefficients,
+    residuals = `names<-`(solution$residuals, row_names),
+    fitted.values = `names<-`(solution$fitted, row_names),
+    weights = model_weights(set, i),
+    rank = as.integer(solution$rank),
+    assign = as.integer(solution$assign),
+    df.residual = as.integer(solution$n - solution$rank),
+    na.action = attr(frame, "na.action"),
+    offset = model_offset(set, i),
+    contrasts = if (length(factors)) factor_codings(factors),
+    xlevels = lapply(factors[!vapply(.subset(frame, names(factors)), is.logical, NA)], levels),
+    call = model$call,
+    terms = model$terms,
+    model = frame,
+    extra_parameters = model$extra_parameters,
+    lmvet = c(solution[c("kept", "r", "effects", "leverages")], list(
+      tol = tol,
+      raw = pooled_list(set, model$raw[!names(model$raw) %in% names(model$variables)]),
+      places = list(index = pooled(set, model$rows$index), total = model$rows$total)
+    ))
+  )
+  structure(fit[!vapply(fit, is.null, NA)], class = c("lmvet_fit", "lm"))
+}
+
+store_components <- function(fit, wanted) {
+  if (wanted[["x"]]) fit$x <- stats::model.matrix(fit)
+  if (wanted[["y"]]) fit$y <- stats::model.response(fit$model, "numeric")
+  if (wanted[["qr"]]) {
+    fit$qr <- full_qr(fit)
+    fit$effects <- full_effects(fit)
+  }
+  fit
+}
