@@ -33,7 +33,7 @@ require_pairs <- function(a, b) {
   if (!any(a$sources %in% b$sources)) abort_other_response(a, b)
   if (length(a$y) == length(b$y) && is_rescaled(a, b)) return(seq_along(a$y))
   abort_incomparable(c(
-    "Cannot tell which rows {.val {a$label}} and {.val {b$label}} share.",
+    "Can't tell which rows {.val {a$label}} and {.val {b$label}} share.",
     x = "Neither their row names nor their values pair them up.",
     i = "Pass the models as formulas, with one data frame as {.arg data}."
   ), models = c(a$label, b$label))
@@ -47,10 +47,7 @@ model_on_rows <- function(set, i, rows) {
     c(model$variables, model$raw, model$weights, model$offset, model$rows$names, model$rows$index),
     0L
   )
-  for (field in c("variables", "raw", "weights", "offset")) {
-    model[[field]][] <- match(model[[field]], used, 0L)
-  }
-  model$rows[c("names", "index")] <- match(c(model$rows$names, model$rows$index), used, 0L)
+  model <- move_model(model, match(seq_along(set$pool), used, 0L))
   pool <- lapply(set$pool[used], function(x) without_empty_levels(rows_of(x, rows)))
   single <- new_model_set(pool, stats::setNames(list(model), names(set$models)[i]))
   if (dropped) single$models[[1L]]$call$subset <- subset_argument(single)

@@ -41,15 +41,12 @@ evaluate_extra <- function(quosure, name, data, home) {
     env <- with_objects(env, local_objects(portable_environment(home, unknown)))
   }
   mask <- if (is.environment(data)) as.list(data) else data
-  with_bad_input(eval(expr, mask, env), "Cannot evaluate {.arg {name}}.")
+  with_bad_input(eval(expr, mask, env), "Can't evaluate {.arg {name}}.")
 }
 
 # list(frame, places) and, for `columns_on_rows()`, list(data, rows, total).
 fit_frame <- function(formula, data, extras, action) {
-  frame <- with_bad_input(
-    stats::model.frame(formula, data, na.action = NULL),
-    "Cannot evaluate the variables of {.arg formula}."
-  )
+  frame <- whole_frame(formula, data)
   terms <- attr(frame, "terms")
   total <- nrow(frame)
   if (NCOL(frame[[1L]]) > 1L) {
@@ -76,6 +73,17 @@ fit_frame <- function(formula, data, extras, action) {
   )
 }
 
+whole_frame <- function(formula, data) {
+  terms <- with_bad_input(stats::terms(formula, data = data), "Can't read the formula.")
+  variables <- attr(terms, "variables")
+  check_unambiguous(all.vars(variables), data)
+  withCallingHandlers(stats::model.frame(terms, data, na.action = NULL), error = function(cause) {
+    name <- code_text(formula)
+    if (is.list(data)) abort_unevaluated(variables, name, data, environment(formula), cause)
+    abort_bad_input("Can't compute {.var {name}}.", parent = cause)
+  })
+}
+
 new_frame <- function(columns, row_names) {
   `attributes<-`(columns, list(names = names(columns), class = "data.frame", row.names = row_names))
 }
@@ -98,7 +106,8 @@ extra_columns <- function(extras, total) {
 }
 
 column_roles <- function(names, terms) {
-  roles <- rep("predictor", length(names))
+  roles <- rep("unused", length(names))
+  roles[which(in_terms(list(terms = terms)))] <- "predictor"
   roles[1L] <- "response"
   roles[c(attr(terms, "offset"), which(names == "(offset)"))] <- "offset"
   roles[names == "(weights)"] <- "weights"
@@ -114,7 +123,7 @@ chosen_places <- function(places, subset) {
   if (!usable) {
     abort_bad_input("{.arg subset} must be one TRUE or FALSE for each row, or row numbers or names.")
   }
-  with_bad_input(places[subset, , drop = FALSE], "Cannot select rows with {.arg subset}.")
+  with_bad_input(places[subset, , drop = FALSE], "Can't select rows with {.arg subset}.")
 }
 
 # Applies the `na.action`. One of the user's own sees the whole frame and may alter it, in which
@@ -171,11 +180,12 @@ coded_frame <- function(frame, contrasts) {
     with_bad_input({
       stats::contrasts(columns[[name]], if (is.matrix(coding)) ncol(coding)) <- coding
       stats::contrasts(columns[[name]])
-    }, "Cannot use the contrasts given for {.field {name}}.")
+    }, "Can't use the contrasts given for {.field {name}}.")
   }
   structure(new_frame(columns, .row_names_info(frame, 0L)), terms = attr(frame, "terms"))
 }
 
 factor_codings <- function(columns) {
-  lapply(Filter(is.factor, columns), attr, "contrasts")
+  codings <- lapply(columns, attr, "contrasts")
+  codings[lengths(codings) > 0L]
 }

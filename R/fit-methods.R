@@ -54,7 +54,6 @@ triangle_lm <- function(fit) {
   columns <- length(fit$coefficients)
   triangle <- matrix(0, columns, columns)
   triangle[seq_len(fit$rank), seq_len(fit$rank)] <- fit$lmvet$r
-  triangle <- structure(triangle, rows = fit$df.residual + fit$rank, class = "lmvet_triangle")
   pivot <- pivot_order(fit)
   fit <- plain_lm(fit)
   fit$qr <- structure(
@@ -68,7 +67,8 @@ plain_lm <- function(fit) {
   `oldClass<-`(fit, "lm")
 }
 
-# `summary.lm()` counts the observations by the rows of the decomposition.
+# `summary.lm()` counts the observations by the rows of the decomposition, so it is given a
+# triangle that reports as many.
 #' @export
 dim.lmvet_triangle <- function(x) {
   c(attr(x, "rows"), ncol(unclass(x)))
@@ -76,13 +76,15 @@ dim.lmvet_triangle <- function(x) {
 
 #' @export
 summary.lmvet_fit <- function(object, ...) {
-  summary(triangle_lm(object), ...)
+  fit <- triangle_lm(object)
+  fit$qr$qr <- structure(fit$qr$qr, rows = fit$df.residual + fit$rank, class = "lmvet_triangle")
+  summary(fit, ...)
 }
 
 #' @export
 #' @importFrom stats vcov
-vcov.lmvet_fit <- function(object, ...) {
-  stats::vcov(triangle_lm(object), ...)
+vcov.lmvet_fit <- function(object, complete = TRUE, ...) {
+  stats::vcov(summary(object, ...), complete = complete)
 }
 
 #' @export
@@ -102,7 +104,7 @@ predict.lmvet_fit <- function(object, newdata, ...) {
   fit <- if (anyNA(object$coefficients)) with_full_qr(object) else triangle_lm(object)
   with_bad_input(
     stats::predict(fit, without_integer64(newdata), ...),
-    "Cannot predict from {.arg newdata}."
+    "Can't predict from {.arg newdata}."
   )
 }
 

@@ -105,10 +105,17 @@ get_model <- function(x, name) {
 
 fit_from_set <- function(set, i) {
   frame <- model_frame(set, i)
-  # The pool holds a logical as a factor, but `predict()` will meet it as a logical.
-  classes <- attr(set$models[[i]]$terms, "dataClasses")
-  for (name in intersect(names(classes)[classes == "logical"], names(frame)[-1L])) {
-    frame[[name]] <- as.logical(frame[[name]])
+  terms <- attr(frame, "terms")
+  # The pool holds a logical as a factor, so new data are read as one too.
+  for (j in seq_along(set$models[[i]]$variables)) {
+    if (!identical(levels(frame[[j]]), c("FALSE", "TRUE"))) next
+    variable <- attr(terms, "variables")[[j + 1L]]
+    attr(terms, "predvars")[[j + 1L]] <- call("factor", variable, c("FALSE", "TRUE"))
+    attr(terms, "dataClasses")[[j]] <- "factor" # nolint: object_name.
+  }
+  set$models[[i]]$terms <- terms
+  if (!is.null(attr(terms, "offset")) && !is.null(set$models[[i]]$call$offset)) {
+    frame[["(offset)"]] <- model_offset(set, i) - stats::model.offset(frame)
   }
   new_fit(set, i, frame)
 }

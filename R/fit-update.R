@@ -41,7 +41,7 @@ update.lmvet_fit <- function(object, formula., ..., evaluate = TRUE) { # nolint:
 
   formula <- stats::formula(object)
   if (!missing(formula.)) {
-    formula <- with_bad_input(stats::update(formula, formula.), "Cannot update the formula.")
+    formula <- with_bad_input(stats::update(formula, formula.), "Can't update the formula.")
   } else if (rlang::is_call(before$formula, "~", n = 2L)) {
     formula[[3L]] <- before$formula[[3L]]
   }

@@ -64,8 +64,7 @@ column_names <- function(expr) {
 # Those of `names` that are columns, as opposed to constants such as `k` in `poly(x, k)`.
 columns_on_rows <- function(names, found, env) {
   columns <- lapply(stats::setNames(nm = names), function(name) {
-    values <- column_on_rows(as.symbol(name), found, env)
-    if (is.character(values)) factor(values) else values
+    column_on_rows(as.symbol(name), found, env)
   })
   columns[lengths(columns) > 0L]
 }
@@ -90,7 +89,8 @@ verified_data <- function(set, i, data, env) {
 
 locate_model <- function(set, i, data, env) {
   model <- set$models[[i]]
-  fresh <- eval(attr(model$terms, "predvars") %||% attr(model$terms, "variables"), data, env)
+  data <- without_integer64(data)
+  fresh <- eval(attr(attr(model_frame(set, i), "terms"), "predvars"), data, env)
   stored <- model_variables(set, i)
   total <- NROW(fresh[[1L]])
   reproduces <- function(rows) {
@@ -108,7 +108,9 @@ locate_model <- function(set, i, data, env) {
 # `poly()` rebuilds its basis by another route than it first took, so matrices get some slack.
 same_column <- function(now, then) {
   if (is.factor(then)) {
-    return(identical(match(now, levels(then)), as.integer(then)))
+    # Formulas' labels have lost the spaces around them.
+    same_labels <- function(labels) identical(match(labels, levels(then)), as.integer(then))
+    return(same_labels(now) || same_labels(trimws(now)))
   }
   now <- as.double(unclass(now))
   then <- as.double(unclass(then))

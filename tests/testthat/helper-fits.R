@@ -17,15 +17,25 @@ guard_fits <- function(..., scale = "same") {
   guard_comparable(fit_set(stats::setNames(fits, letters[seq_along(fits)])), scale)
 }
 
+# A covariance that is zero but for rounding is judged against its two variances.
+in_own_units <- function(covariance) {
+  errors <- sqrt(diag(covariance))
+  list(log(errors), 2 + covariance / outer(errors, errors))
+}
+
 # Each method's whole answer, names and attributes included.
 expect_like_lm <- function(fit, reference, tolerance = 1e-7, info = NULL) {
   methods <- list(
-    coef = coef, vcov = vcov, confint = confint, residuals = residuals, fitted = fitted,
+    coef = coef, vcov = function(x) in_own_units(vcov(x)), confint = confint, residuals = residuals, fitted = fitted,
     hatvalues = hatvalues, rstandard = rstandard, rstudent = rstudent, cooks = cooks.distance,
     logLik = logLik, AIC = AIC, BIC = BIC, nobs = nobs, anova = anova, deviance = deviance,
     df.residual = df.residual, sigma = sigma, weights = weights, extractAIC = extractAIC,
     model.matrix = model.matrix, predict = predict,
-    summary = function(x) unclass(summary(x))[setdiff(names(summary(x)), c("call", "terms"))]
+    summary = function(x) {
+      parts <- unclass(summary(x))
+      parts$cov.unscaled <- in_own_units(parts$cov.unscaled)
+      parts[setdiff(names(parts), c("call", "terms"))]
+    }
   )
   answers <- function(x) lapply(methods, function(method) suppressWarnings(method(x)))
   testthat::expect_equal(answers(fit), answers(reference), tolerance = tolerance, info = info)

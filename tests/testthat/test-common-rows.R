@@ -46,6 +46,6 @@ test_that("rows that cannot be paired are refused, not guessed", {
   d$crop <- rep(1:4, 10)
   expect_error(
     on_common_rows(a = lm(crop ~ rain, d), b = lm(crop ~ sun, renumbered(d[-2, ]))),
-    "Cannot tell", class = "lmvet_incomparable"
+    "Can't tell", class = "lmvet_incomparable"
   )
 })
