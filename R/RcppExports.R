@@ -37,6 +37,46 @@ cpp_nesting <- function(input, threads) {
     .Call(`_lmvet_cpp_nesting`, input, threads)
 }
 
+cpp_fingerprint <- function(columns, rows) {
+    .Call(`_lmvet_cpp_fingerprint`, columns, rows)
+}
+
+cpp_recurrence <- function(points, weights, size) {
+    .Call(`_lmvet_cpp_recurrence`, points, weights, size)
+}
+
+cpp_partition_triangles <- function(input, single_batch, threads) {
+    .Call(`_lmvet_cpp_partition_triangles`, input, single_batch, threads)
+}
+
+cpp_merge_triangles <- function(first, second) {
+    .Call(`_lmvet_cpp_merge_triangles`, first, second)
+}
+
+cpp_project_triangle <- function(triangle, wide, joint, narrow, single_batch) {
+    .Call(`_lmvet_cpp_project_triangle`, triangle, wide, joint, narrow, single_batch)
+}
+
+cpp_partition_solve <- function(input, triangles, threads) {
+    .Call(`_lmvet_cpp_partition_solve`, input, triangles, threads)
+}
+
+cpp_partition_misfits <- function(input, solutions, threads) {
+    .Call(`_lmvet_cpp_partition_misfits`, input, solutions, threads)
+}
+
+cpp_partition_correct <- function(fields, sums) {
+    .Call(`_lmvet_cpp_partition_correct`, fields, sums)
+}
+
+cpp_partition_rows <- function(input, solutions, total_rows, count, threads) {
+    .Call(`_lmvet_cpp_partition_rows`, input, solutions, total_rows, count, threads)
+}
+
+cpp_partition_scores <- function(input, triangles, solutions, sums) {
+    .Call(`_lmvet_cpp_partition_scores`, input, triangles, solutions, sums)
+}
+
 cpp_rank_without <- function(input, entrants, winner, group, keep_scores, threads) {
     .Call(`_lmvet_cpp_rank_without`, input, entrants, winner, group, keep_scores, threads)
 }

@@ -110,6 +110,128 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_fingerprint
+std::string cpp_fingerprint(const Rcpp::List& columns, int rows);
+RcppExport SEXP _lmvet_cpp_fingerprint(SEXP columnsSEXP, SEXP rowsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type columns(columnsSEXP);
+    Rcpp::traits::input_parameter< int >::type rows(rowsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_fingerprint(columns, rows));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_recurrence
+Rcpp::List cpp_recurrence(const Rcpp::NumericVector& points, const Rcpp::NumericVector& weights, int size);
+RcppExport SEXP _lmvet_cpp_recurrence(SEXP pointsSEXP, SEXP weightsSEXP, SEXP sizeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type points(pointsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type weights(weightsSEXP);
+    Rcpp::traits::input_parameter< int >::type size(sizeSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_recurrence(points, weights, size));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_partition_triangles
+Rcpp::List cpp_partition_triangles(const Rcpp::List& input, bool single_batch, int threads);
+RcppExport SEXP _lmvet_cpp_partition_triangles(SEXP inputSEXP, SEXP single_batchSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type input(inputSEXP);
+    Rcpp::traits::input_parameter< bool >::type single_batch(single_batchSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_partition_triangles(input, single_batch, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_merge_triangles
+Rcpp::List cpp_merge_triangles(const Rcpp::List& first, const Rcpp::List& second);
+RcppExport SEXP _lmvet_cpp_merge_triangles(SEXP firstSEXP, SEXP secondSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type first(firstSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type second(secondSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_merge_triangles(first, second));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_project_triangle
+Rcpp::List cpp_project_triangle(const Rcpp::List& triangle, const Rcpp::List& wide, const Rcpp::List& joint, const Rcpp::List& narrow, bool single_batch);
+RcppExport SEXP _lmvet_cpp_project_triangle(SEXP triangleSEXP, SEXP wideSEXP, SEXP jointSEXP, SEXP narrowSEXP, SEXP single_batchSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type triangle(triangleSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type wide(wideSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type joint(jointSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type narrow(narrowSEXP);
+    Rcpp::traits::input_parameter< bool >::type single_batch(single_batchSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_project_triangle(triangle, wide, joint, narrow, single_batch));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_partition_solve
+Rcpp::List cpp_partition_solve(const Rcpp::List& input, const Rcpp::List& triangles, int threads);
+RcppExport SEXP _lmvet_cpp_partition_solve(SEXP inputSEXP, SEXP trianglesSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type input(inputSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type triangles(trianglesSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_partition_solve(input, triangles, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_partition_misfits
+Rcpp::List cpp_partition_misfits(const Rcpp::List& input, const Rcpp::List& solutions, int threads);
+RcppExport SEXP _lmvet_cpp_partition_misfits(SEXP inputSEXP, SEXP solutionsSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type input(inputSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type solutions(solutionsSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_partition_misfits(input, solutions, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_partition_correct
+Rcpp::List cpp_partition_correct(const Rcpp::List& fields, const Rcpp::NumericVector& sums);
+RcppExport SEXP _lmvet_cpp_partition_correct(SEXP fieldsSEXP, SEXP sumsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type fields(fieldsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type sums(sumsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_partition_correct(fields, sums));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_partition_rows
+Rcpp::List cpp_partition_rows(const Rcpp::List& input, const Rcpp::List& solutions, double total_rows, int count, int threads);
+RcppExport SEXP _lmvet_cpp_partition_rows(SEXP inputSEXP, SEXP solutionsSEXP, SEXP total_rowsSEXP, SEXP countSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type input(inputSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type solutions(solutionsSEXP);
+    Rcpp::traits::input_parameter< double >::type total_rows(total_rowsSEXP);
+    Rcpp::traits::input_parameter< int >::type count(countSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_partition_rows(input, solutions, total_rows, count, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_partition_scores
+Rcpp::List cpp_partition_scores(const Rcpp::List& input, const Rcpp::List& triangles, const Rcpp::List& solutions, const Rcpp::NumericMatrix& sums);
+RcppExport SEXP _lmvet_cpp_partition_scores(SEXP inputSEXP, SEXP trianglesSEXP, SEXP solutionsSEXP, SEXP sumsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type input(inputSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type triangles(trianglesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type solutions(solutionsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type sums(sumsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_partition_scores(input, triangles, solutions, sums));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_rank_without
 Rcpp::List cpp_rank_without(const Rcpp::List& input, const Rcpp::List& entrants, int winner, const Rcpp::IntegerVector& group, bool keep_scores, int threads);
 RcppExport SEXP _lmvet_cpp_rank_without(SEXP inputSEXP, SEXP entrantsSEXP, SEXP winnerSEXP, SEXP groupSEXP, SEXP keep_scoresSEXP, SEXP threadsSEXP) {
@@ -180,6 +302,16 @@ static const R_CallMethodDef CallEntries[] = {
     {"_lmvet_cpp_solve_model", (DL_FUNC) &_lmvet_cpp_solve_model, 2},
     {"_lmvet_cpp_core_count", (DL_FUNC) &_lmvet_cpp_core_count, 0},
     {"_lmvet_cpp_nesting", (DL_FUNC) &_lmvet_cpp_nesting, 2},
+    {"_lmvet_cpp_fingerprint", (DL_FUNC) &_lmvet_cpp_fingerprint, 2},
+    {"_lmvet_cpp_recurrence", (DL_FUNC) &_lmvet_cpp_recurrence, 3},
+    {"_lmvet_cpp_partition_triangles", (DL_FUNC) &_lmvet_cpp_partition_triangles, 3},
+    {"_lmvet_cpp_merge_triangles", (DL_FUNC) &_lmvet_cpp_merge_triangles, 2},
+    {"_lmvet_cpp_project_triangle", (DL_FUNC) &_lmvet_cpp_project_triangle, 5},
+    {"_lmvet_cpp_partition_solve", (DL_FUNC) &_lmvet_cpp_partition_solve, 3},
+    {"_lmvet_cpp_partition_misfits", (DL_FUNC) &_lmvet_cpp_partition_misfits, 3},
+    {"_lmvet_cpp_partition_correct", (DL_FUNC) &_lmvet_cpp_partition_correct, 2},
+    {"_lmvet_cpp_partition_rows", (DL_FUNC) &_lmvet_cpp_partition_rows, 5},
+    {"_lmvet_cpp_partition_scores", (DL_FUNC) &_lmvet_cpp_partition_scores, 4},
     {"_lmvet_cpp_rank_without", (DL_FUNC) &_lmvet_cpp_rank_without, 6},
     {"_lmvet_cpp_coefficients_without", (DL_FUNC) &_lmvet_cpp_coefficients_without, 3},
     {"_lmvet_cpp_all_finite", (DL_FUNC) &_lmvet_cpp_all_finite, 2},
