@@ -65,6 +65,6 @@ without_empty_levels <- function(x) {
 # What makes the model's call give these rows, so that `update()` stays on them.
 subset_argument <- function(set) {
   rows <- set$models[[1L]]$rows
-  if (rows$index > 0L) return(call("-", seq_len(rows$total)[-pooled(set, rows$index)]))
-  model_row_names(set, 1L)
+  if (rows$index == 0L) return(model_row_names(set, 1L))
+  call("-", as.double(seq_len(rows$total)[-pooled(set, rows$index)]))
 }

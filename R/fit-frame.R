@@ -15,6 +15,7 @@ fit_formula <- function(formula, caller) {
 
 fit_data <- function(data) {
   refuse_partitioned(data, "`fit_ols()`")
+  if (is.data.frame(data)) return(data)
   if (stats::is.ts(data) || is.table(data)) data <- as.data.frame(data)
   if (!is.null(data) && !is.list(data) && !is.environment(data)) {
     abort_argument(data, "data", "a data frame")
@@ -25,7 +26,7 @@ fit_data <- function(data) {
 # Before any transformation, which would work on the raw bits.
 without_integer64 <- function(data) {
   if (!is.list(data)) return(data)
-  for (j in which(vapply(data, inherits, NA, "integer64"))) {
+  for (j in which(vapply(unclass(data), inherits, NA, "integer64"))) {
     data[[j]] <- clean_variable(data[[j]], names(data)[j], "predictor")
   }
   data
@@ -33,7 +34,6 @@ without_integer64 <- function(data) {
 
 # The value of `weights`, `subset` or `offset`. `home` is the formula's environment.
 evaluate_extra <- function(quosure, name, data, home) {
-  if (rlang::quo_is_missing(quosure)) return(NULL)
   expr <- rlang::quo_get_expr(quosure)
   env <- rlang::quo_get_env(quosure)
   unknown <- setdiff(all.vars(expr), names(data))
@@ -44,39 +44,48 @@ evaluate_extra <- function(quosure, name, data, home) {
   with_bad_input(eval(expr, mask, env), "Can't evaluate {.arg {name}}.")
 }
 
-# list(frame, places) and, for `columns_on_rows()`, list(data, rows, total).
+# list(frame, unsure) and, for `columns_on_rows()`, list(data, rows, total). `unsure` marks the
+# columns that are anything but plain finite numbers.
 fit_frame <- function(formula, data, extras, action) {
   frame <- whole_frame(formula, data)
   terms <- attr(frame, "terms")
-  total <- nrow(frame)
-  if (NCOL(frame[[1L]]) > 1L) {
-    abort_unsupported(c(
-      "{.field {names(frame)[1L]}} is several responses.", i = "Fit one response at a time."
-    ))
+  total <- .row_names_info(frame, 2L)
+  columns <- c(frame, extra_columns(extras[c("weights", "offset")], total))
+  unsure <- !cpp_all_finite(columns, thread_count()) | vapply(columns, is.object, NA)
+  if (any(unsure)) {
+    roles <- column_roles(names(columns), terms)
+    columns[unsure] <- Map(clean_variable, columns[unsure], names(columns)[unsure], roles[unsure])
   }
-  columns <- c(.subset(frame), extra_columns(extras[c("weights", "offset")], total))
-  columns <- Map(clean_variable, columns, names(columns), column_roles(names(columns), terms))
-  attr(terms, "dataClasses") <- vapply(columns, stats::.MFclass, "")
+  attr(terms, "dataClasses") <- vapply(columns, stats::.MFclass, "") # nolint: object_name.
 
   # Rows are chosen on a frame of their places, so that the data are copied once at most.
   places <- new_frame(list(place = seq_len(total)), .row_names_info(frame, 0L))
   if (!is.null(extras$subset)) places <- chosen_places(places, extras$subset)
-  places <- complete_places(places, columns, terms, action)
+  places <- complete_places(places, columns, unsure, terms, action)
   rows <- places$place
   if (length(rows) == 0L) abort_no_rows(columns, total, !is.null(extras$subset))
+  if (anyNA(rows) || !is.null(attr(places, "columns"))) unsure[] <- TRUE
   columns <- attr(places, "columns") %||% columns_in_rows(columns, rows)
-  frame <- new_frame(Map(used_levels, columns, names(columns)), .row_names_info(places, 0L))
-  frame <- structure(frame, terms = terms, na.action = attr(places, "na.action"))
-  list(
-    frame = frame, places = list(index = rows, total = total), data = data, rows = rows,
-    total = total
+  for (j in which(unsure)) columns[[j]] <- used_levels(columns[[j]], names(columns)[j])
+  frame <- new_frame(
+    columns, .row_names_info(places, 0L), terms = terms, na.action = attr(places, "na.action")
   )
+  list(frame = frame, unsure = unsure, data = data, rows = rows, total = total)
 }
 
 whole_frame <- function(formula, data) {
   terms <- with_bad_input(stats::terms(formula, data = data), "Can't read the formula.")
   variables <- attr(terms, "variables")
-  check_unambiguous(all.vars(variables), data)
+  used <- all.vars(variables)
+  check_unambiguous(used, data)
+  if (is.data.frame(data) && identical(used, as.character(variables)[-1L])) {
+    columns <- .subset(data, used)
+    # Plain columns need no evaluating, and `model.frame()` is a third of a small fit's time.
+    if (all(lengths(columns) == .row_names_info(data, 2L)) && identical(names(columns), used)) {
+      attr(terms, "predvars") <- variables
+      return(new_frame(columns, .row_names_info(data, 0L), terms = terms))
+    }
+  }
   withCallingHandlers(stats::model.frame(terms, data, na.action = NULL), error = function(cause) {
     name <- code_text(formula)
     if (is.list(data)) abort_unevaluated(variables, name, data, environment(formula), cause)
@@ -84,8 +93,11 @@ whole_frame <- function(formula, data) {
   })
 }
 
-new_frame <- function(columns, row_names) {
-  `attributes<-`(columns, list(names = names(columns), class = "data.frame", row.names = row_names))
+new_frame <- function(columns, row_names, ...) {
+  attributes(columns) <- list(
+    names = names(columns), class = "data.frame", row.names = row_names, ...
+  )
+  columns
 }
 
 columns_in_rows <- function(columns, rows) {
@@ -95,6 +107,7 @@ columns_in_rows <- function(columns, rows) {
 
 extra_columns <- function(extras, total) {
   extras <- extras[!vapply(extras, is.null, NA)]
+  if (length(extras) == 0L) return(NULL)
   for (name in names(extras)) {
     if (!is.atomic(extras[[name]]) || length(extras[[name]]) != total) {
       abort_bad_input(
@@ -128,18 +141,20 @@ chosen_places <- function(places, subset) {
 
 # Applies the `na.action`. One of the user's own sees the whole frame and may alter it, in which
 # case the result carries those columns.
-complete_places <- function(places, columns, terms, action) {
+complete_places <- function(places, columns, unsure, terms, action) {
   if (is.null(action)) return(places)
-  action <- with_bad_input(match.fun(action), "{.arg na.action} must be a function or its name.")
+  if (rlang::is_string(action)) action <- get0(action, mode = "function")
+  if (!is.function(action)) abort_bad_input("{.arg na.action} must be a function or its name.")
   if (identical(action, stats::na.omit) || identical(action, stats::na.exclude)) {
-    gappy <- Filter(anyNA, columns)
+    gappy <- columns[unsure][vapply(columns[unsure], anyNA, NA)]
     if (length(gappy)) {
       places$place[!do.call(stats::complete.cases, unname(gappy))[places$place]] <- NA
     }
     return(if (anyNA(places$place)) action(places) else places)
   }
   frame <- new_frame(columns_in_rows(columns, places$place), .row_names_info(places, 0L))
-  frame <- with_bad_input(action(structure(frame, terms = terms)), "{.arg na.action} failed.")
+  attr(frame, "terms") <- terms
+  frame <- with_bad_input(action(frame), "{.arg na.action} failed.")
   kept <- match(attr(frame, "row.names"), attr(places, "row.names"))
   structure(
     places[kept, , drop = FALSE], columns = .subset(frame, names(columns)),
@@ -166,9 +181,12 @@ used_levels <- function(x, name) {
 }
 
 # The frame with every column checked, and each factor's coding set.
-coded_frame <- function(frame, contrasts) {
+coded_frame <- function(frame, unsure, contrasts) {
+  columns <- c(frame)
   roles <- column_roles(names(frame), attr(frame, "terms"))
-  columns <- Map(check_variable, .subset(frame), names(frame), roles)
+  for (j in which(unsure | roles != "predictor")) {
+    columns[[j]] <- check_variable(columns[[j]], names(columns)[j], roles[j])
+  }
   if (!is.null(contrasts) && (!is.list(contrasts) || !rlang::is_named(contrasts))) {
     abort_argument(contrasts, "contrasts", "a named list")
   }
@@ -182,7 +200,7 @@ coded_frame <- function(frame, contrasts) {
       stats::contrasts(columns[[name]])
     }, "Can't use the contrasts given for {.field {name}}.")
   }
-  structure(new_frame(columns, .row_names_info(frame, 0L)), terms = attr(frame, "terms"))
+  new_frame(columns, .row_names_info(frame, 0L), terms = attr(frame, "terms"))
 }
 
 factor_codings <- function(columns) {

@@ -34,7 +34,8 @@
 #' @param contrasts A named list of codings for factors, as in [model.matrix()].
 #' @param x,y,qr `TRUE` or `FALSE`: whether to store the design matrix, the response and the QR
 #'   decomposition in the fit.
-#' @returns A list of class `lmvet_fit` and `lm`, with the components that [lm()] documents.
+#' @param method A string: `"qr"` fits the model, and `"model.frame"` only returns its model frame.
+#' @return A list of class `lmvet_fit` and `lm`, with the components that [lm()] documents.
 #' @seealso [compare_models()], [get_model()]
 #' @examples
 #' fit <- fit_ols(mpg ~ wt + factor(cyl), mtcars)
@@ -43,32 +44,50 @@
 #' anova(fit, update(fit, . ~ . + hp))
 #' @export
 fit_ols <- function(formula, data, weights, subset, na.action, offset, ..., # nolint: object_name.
-                    tol = 1e-7, contrasts = NULL, x = FALSE, y = FALSE, qr = FALSE) {
+                    tol = 1e-7, contrasts = NULL, x = FALSE, y = FALSE, qr = FALSE, method = "qr") {
   check_dots_empty(...)
   check_number(tol, 0, 1)
+  method <- check_choice(method, c("qr", "model.frame"))
   stored <- c(x = check_flag(x), y = check_flag(y), qr = check_flag(qr))
   call <- match.call()
   caller <- parent.frame()
   formula <- fit_formula(if (!missing(formula)) formula, caller)
   data <- without_integer64(fit_data(if (!missing(data)) data))
   extras <- list(
-    weights = rlang::enquo(weights), subset = rlang::enquo(subset), offset = rlang::enquo(offset)
+    weights = if (!missing(weights)) rlang::enquo(weights),
+    subset = if (!missing(subset)) rlang::enquo(subset),
+    offset = if (!missing(offset)) rlang::enquo(offset)
   )
-  values <- Map(evaluate_extra, extras, names(extras), list(data), list(environment(formula)))
+  for (name in names(extras)[lengths(extras) > 0L]) {
+    extras[name] <- list(evaluate_extra(extras[[name]], name, data, environment(formula)))
+  }
   action <- if (missing(na.action)) getOption("na.action") else na.action
-  found <- fit_frame(formula, data, values, action)
+  found <- fit_frame(formula, data, extras, action)
+  if (method == "model.frame") return(found$frame)
 
-  frame <- found$frame
-  coded <- coded_frame(frame, contrasts)
-  set <- frame_set(coded, factor_codings(.subset(coded)), call, found$places, "model")
-  absent <- setdiff(column_names(attr(attr(frame, "terms"), "variables")), names(frame))
-  set <- add_raw_data(set, 1L, columns_on_rows(absent, found, environment(formula)))
+  set <- found_set(found, contrasts, call, caller)
   set$models[[1L]]$tol <- tol
-  environment(set$models[[1L]]$terms) <- call_environment(
-    terms_environment(attr(frame, "terms"), except = names(data)),
-    call, c(caller, environment(formula)), except = names(data)
-  )
-  store_components(new_fit(set, 1L, frame), stored)
+  store_components(new_fit(set, 1L, found$frame), stored)
+}
+
+# The set of the model whose frame `fit_frame()` found.
+found_set <- function(found, contrasts, call, caller) {
+  terms <- attr(found$frame, "terms")
+  coded <- coded_frame(found$frame, found$unsure, contrasts)
+  places <- list(index = found$rows, total = found$total)
+  set <- frame_set(coded, factor_codings(coded), call, places, "model")
+  model <- set$models[[1L]]
+  if (length(model$raw) < length(model$variables)) {
+    absent <- setdiff(column_names(attr(terms, "variables")), names(model$raw))
+    set <- add_raw_data(set, 1L, columns_on_rows(absent, found, environment(terms)))
+  }
+  homes <- unique(c(caller, environment(terms)))
+  if (!identical(homes, list(globalenv()))) {
+    environment(set$models[[1L]]$terms) <- call_environment(
+      terms_environment(terms, except = names(found$data)), call, homes, except = names(found$data)
+    )
+  }
+  set
 }
 
 #' Take one model out of a comparison
@@ -78,7 +97,7 @@ fit_ols <- function(formula, data, weights, subset, na.action, offset, ..., # no
 #'
 #' @param x A comparison, from [compare_models()] or [best_subsets()].
 #' @param name A string from the `model` column of `x`, or a row number of `x`.
-#' @returns A fit as [fit_ols()] returns it. It leaves out rows of weight zero.
+#' @return A fit as [fit_ols()] returns it. It leaves out rows of weight zero.
 #' @examples
 #' comparison <- compare_models(list(line = mpg ~ hp, curve = mpg ~ poly(hp, 2)), data = mtcars)
 #' summary(get_model(comparison, "curve"))
@@ -129,7 +148,8 @@ new_fit <- function(set, i, frame) {
   attr(frame, "terms") <- model$terms
   # R makes the strings of integer row names only when they are read.
   row_names <- model_row_names(set, i)
-  factors <- Filter(is.factor, model_variables(set, i))
+  variables <- model_variables(set, i)
+  factors <- variables[vapply(variables, is.factor, NA)]
   fit <- list(
     coefficients = solution$coefficients,
     residuals = `names<-`(solution$residuals, row_names),

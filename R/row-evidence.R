@@ -67,7 +67,8 @@ is_recoding <- function(x, y, throughout) {
 }
 
 has_real_names <- function(view) {
-  is.character(view$names) && any(grepl("[^0-9.]", view$names, useBytes = TRUE))
+  is.character(view$names) &&
+    any(grepl("[^0-9.]", utils::head(view$names, 100L), useBytes = TRUE))
 }
 
 # For each row of `a`, the row of `b` that has its name.

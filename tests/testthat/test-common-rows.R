@@ -49,3 +49,37 @@ test_that("rows that cannot be paired are refused, not guessed", {
     "Can't tell", class = "lmvet_incomparable"
   )
 })
+
+# Some of the rows of `d`, left out in one of the ways that people leave rows out.
+fit_without <- function(d, out, extra) {
+  formula <- reformulate(c("rain", extra), "crop")
+  d$keep <- !d$id %in% out
+  if (runif(1) < 0.4) d <- d[sample(nrow(d)), ]
+  way <- sample(c("filter", "missing", "subset", "weight"), 1)
+  if (way == "filter") d <- d[d$keep, ]
+  if (way == "missing") d[!d$keep, extra] <- NA
+  if (runif(1) < 0.4) d <- renumbered(d)
+  arguments <- switch(way, subset = list(subset = d$keep), weight = list(weights = +d$keep))
+  do.call(lm, c(list(formula, d), arguments))
+}
+
+test_that("random selections of rows are refused just when they differ, and then shared", {
+  for (seed in seq_len(as.integer(Sys.getenv("LMVET_RANDOM_FITS", "40")))) {
+    withr::local_seed(seed)
+    d <- transform(crop_data(seed), id = 1:40)
+    d$crop <- round(d$crop / sample(c(1e-6, 1, 8), 1))
+    if (runif(1) < 0.3) d <- renumbered(d[order(d$crop), ])
+    if (runif(1) < 0.3) rownames(d) <- paste("plot", d$id)
+    first <- sample(40, sample(0:3, 1))
+    second <- if (runif(1) < 0.4) first else sample(40, sample(c(length(first), 2), 1))
+    set <- fit_set(list(a = fit_without(d, first, "sun"), b = fit_without(d, second, "clay")))
+    refused <- tryCatch(is.null(guard_comparable(set)), lmvet_incomparable = function(e) TRUE)
+    expect_identical(refused, !setequal(first, second), info = paste("seed", seed))
+    shared <- d[!d$id %in% c(first, second), ]
+    expect_equal(
+      score_models(guard_comparable(common_rows(set)))$AIC,
+      c(AIC(lm(crop ~ rain + sun, shared)), AIC(lm(crop ~ rain + clay, shared))),
+      info = paste("seed", seed)
+    )
+  }
+})

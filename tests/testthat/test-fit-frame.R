@@ -50,6 +50,11 @@ test_that("variables may be back-ticked, in a list or in no data at all", {
   expect_like_lm(fit_ols(crop ~ ., d), lm(crop ~ ., d))
 })
 
+test_that("method = 'model.frame' gives lm()'s frame, which car asks for through update()", {
+  frame <- function(fitter) update(fitter(mpg ~ log(wt), mtcars), ~hp, method = "model.frame")
+  expect_equal(frame(fit_ols), frame(lm), ignore_formula_env = TRUE)
+})
+
 test_that("weights are found where fit_ols() is called", {
   formula <- mpg ~ wt
   wrapper <- function(mine) fit_ols(formula, mtcars, weights = mine)
