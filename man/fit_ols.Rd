@@ -16,7 +16,8 @@ fit_ols(
   contrasts = NULL,
   x = FALSE,
   y = FALSE,
-  qr = FALSE
+  qr = FALSE,
+  method = "qr"
 )
 }
 \arguments{
@@ -44,6 +45,8 @@ this share of its length.}
 
 \item{x, y, qr}{\code{TRUE} or \code{FALSE}: whether to store the design matrix, the response and the QR
 decomposition in the fit.}
+
+\item{method}{A string: \code{"qr"} fits the model, and \code{"model.frame"} only returns its model frame.}
 }
 \value{
 A list of class \code{lmvet_fit} and \code{lm}, with the components that \code{\link[=lm]{lm()}} documents.

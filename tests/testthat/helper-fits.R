@@ -24,7 +24,7 @@ in_own_units <- function(covariance) {
 }
 
 # Each method's whole answer, names and attributes included.
-expect_like_lm <- function(fit, reference, tolerance = 1e-7, info = NULL) {
+expect_same_as_lm <- function(fit, reference, tolerance = 1e-7, info = NULL) {
   methods <- list(
     coef = coef, vcov = function(x) in_own_units(vcov(x)), confint = confint, residuals = residuals, fitted = fitted,
     hatvalues = hatvalues, rstandard = rstandard, rstudent = rstudent, cooks = cooks.distance,

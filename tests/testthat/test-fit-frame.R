@@ -2,17 +2,17 @@ test_that("na.exclude pads the results, and other actions are honoured", {
   d <- crop_data()
   d$sun[c(6, 7, 22)] <- NA
   fit <- fit_ols(crop ~ rain + sun, d, na.action = na.exclude)
-  expect_like_lm(fit, lm(crop ~ rain + sun, d, na.action = na.exclude))
+  expect_same_as_lm(fit, lm(crop ~ rain + sun, d, na.action = na.exclude))
   expect_length(residuals(fit), 40)
   impute <- function(frame) replace(frame, is.na(frame), 0)
-  expect_like_lm(fit_ols(crop ~ sun, d, na.action = impute), lm(crop ~ sun, d, na.action = impute))
+  expect_same_as_lm(fit_ols(crop ~ sun, d, na.action = impute), lm(crop ~ sun, d, na.action = impute))
   expect_error(fit_ols(crop ~ sun, d, na.action = "na.fail"), class = "lmvet_bad_input")
   expect_error(fit_ols(crop ~ sun, d, na.action = na.pass), "sun", class = "lmvet_bad_input")
 })
 
 test_that("subset takes logicals, numbers with repeats, and names", {
   for (rows in list(mtcars$cyl > 4, c(1:20, 3, 3), -(1:4), rownames(mtcars)[32:9])) {
-    expect_like_lm(
+    expect_same_as_lm(
       fit_ols(mpg ~ poly(wt, 2) + factor(cyl), mtcars, subset = rows),
       lm(mpg ~ poly(wt, 2) + factor(cyl), mtcars, subset = rows)
     )
@@ -24,30 +24,30 @@ test_that("unused levels go, and text and logical columns are coded", {
   d$soil <- factor(d$soil, c("peat", "chalk", "loam", "sand"))
   d$seed <- rep(c("old", "new", "mixed", "new", "old"), 8)
   d$wet <- d$clay > 0
-  expect_like_lm(fit_ols(crop ~ soil + seed + wet, d), lm(crop ~ soil + seed + wet, d))
+  expect_same_as_lm(fit_ols(crop ~ soil + seed + wet, d), lm(crop ~ soil + seed + wet, d))
 })
 
 test_that("contrasts come from the argument, the factor or the option", {
   d <- crop_data()
   for (coding in list("contr.sum", contr.helmert, cbind(trend = -1:1))) {
     given <- list(soil = coding)
-    expect_like_lm(fit_ols(crop ~ soil, d, contrasts = given), lm(crop ~ soil, d, contrasts = given))
+    expect_same_as_lm(fit_ols(crop ~ soil, d, contrasts = given), lm(crop ~ soil, d, contrasts = given))
   }
   withr::with_options(list(contrasts = c("contr.sum", "contr.poly")), {
     fit <- fit_ols(crop ~ soil, d)
     reference <- lm(crop ~ soil, d)
   })
-  expect_like_lm(fit, reference)
+  expect_same_as_lm(fit, reference)
   contrasts(d$soil) <- contr.SAS(3)
-  expect_like_lm(fit_ols(crop ~ soil, d), lm(crop ~ soil, d))
+  expect_same_as_lm(fit_ols(crop ~ soil, d), lm(crop ~ soil, d))
 })
 
 test_that("variables may be back-ticked, in a list or in no data at all", {
   d <- crop_data()
-  expect_like_lm(fit_ols(d$crop ~ d$rain), lm(d$crop ~ d$rain))
-  expect_like_lm(fit_ols("crop ~ rain", as.list(d)), lm(crop ~ rain, d))
+  expect_same_as_lm(fit_ols(d$crop ~ d$rain), lm(d$crop ~ d$rain))
+  expect_same_as_lm(fit_ols("crop ~ rain", as.list(d)), lm(crop ~ rain, d))
   names(d)[c(1, 4)] <- c("rain (mm)", "{soil}")
-  expect_like_lm(fit_ols(crop ~ ., d), lm(crop ~ ., d))
+  expect_same_as_lm(fit_ols(crop ~ ., d), lm(crop ~ ., d))
 })
 
 test_that("method = 'model.frame' gives lm()'s frame, which car asks for through update()", {

@@ -1,9 +1,9 @@
 test_that("weights, zero weights and offsets are treated as lm() treats them", {
   d <- crop_data()
-  expect_like_lm(fit_ols(crop ~ rain + soil, d, weights = w), lm(crop ~ rain + soil, d, weights = w))
+  expect_same_as_lm(fit_ols(crop ~ rain + soil, d, weights = w), lm(crop ~ rain + soil, d, weights = w))
   d$w[c(1, 14, 15)] <- 0
   fit <- fit_ols(crop ~ rain + offset(sun), d, weights = w, offset = clay / 2)
-  expect_like_lm(fit, lm(crop ~ rain + offset(sun), d, weights = w, offset = clay / 2))
+  expect_same_as_lm(fit, lm(crop ~ rain + offset(sun), d, weights = w, offset = clay / 2))
   expect_identical(nobs(fit), 37L)
 })
 
@@ -11,7 +11,7 @@ test_that("the later of two dependent columns is aliased, and tol decides", {
   d <- crop_data()
   d$total <- 10 * (d$rain + d$sun)
   formula <- crop ~ rain + sun + total + clay
-  expect_like_lm(fit_ols(formula, d), lm(formula, d))
+  expect_same_as_lm(fit_ols(formula, d), lm(formula, d))
   d$near <- d$rain + 1e-9 * d$clay
   expect_true(is.na(coef(fit_ols(crop ~ rain + near, d))[["near"]]))
   expect_false(anyNA(coef(fit_ols(crop ~ rain + near, d, tol = 1e-12))))
@@ -20,7 +20,7 @@ test_that("the later of two dependent columns is aliased, and tol decides", {
 test_that("a timestamp keeps its slope", {
   d <- crop_data()
   d$when <- as.POSIXct("2024-05-01", tz = "UTC") + 600 * seq_len(40)
-  expect_like_lm(fit_ols(crop ~ when + rain, d), lm(crop ~ when + rain, d), 1e-6)
+  expect_same_as_lm(fit_ols(crop ~ when + rain, d), lm(crop ~ when + rain, d), 1e-6)
 })
 
 test_that("an ill-conditioned polynomial recovers its exact coefficients", {
@@ -32,7 +32,7 @@ test_that("an ill-conditioned polynomial recovers its exact coefficients", {
 test_that("models with no intercept, no slope or no terms agree with lm()", {
   d <- crop_data()
   for (formula in c(crop ~ 0 + rain, crop ~ 0 + soil + rain, crop ~ 1)) {
-    expect_like_lm(fit_ols(formula, d), lm(formula, d))
+    expect_same_as_lm(fit_ols(formula, d), lm(formula, d))
   }
   expect_equal(residuals(fit_ols(crop ~ 0, d)), residuals(lm(crop ~ 0, d)))
   expect_equal(AIC(fit_ols(crop ~ 0, d)), AIC(lm(crop ~ 0, d)))
@@ -81,7 +81,7 @@ test_that("random formulas on random data agree with lm()", {
     fit <- do.call(fit_ols, arguments)
     reference <- do.call(lm, arguments)
     if (reference$rank == 0L) next
-    expect_like_lm(fit, reference, 1e-6, info = paste("seed", seed))
+    expect_same_as_lm(fit, reference, 1e-6, info = paste("seed", seed))
     errors <- sqrt(diag(vcov(reference)))
     expect_lt(max(abs(coef(fit) - coef(reference)) / errors, na.rm = TRUE), 1e-7)
     expect_lt(max(abs(sqrt(diag(vcov(fit))) / errors - 1), na.rm = TRUE), 1e-7)
