@@ -15,8 +15,8 @@ collect_candidates <- function(arguments, expressions) {
   labels <- rlang::names2(candidates)
   unnamed <- !nzchar(labels)
   labels[unnamed] <- paste0("model", which(unnamed))
-  # Given names come first, so that they are never the ones changed.
-  labels[order(unnamed)] <- make.unique(labels[order(unnamed)], sep = "_")
+  given_first <- c(which(!unnamed), which(unnamed))
+  labels[given_first] <- make.unique(labels[given_first], sep = "_")
   stats::setNames(candidates, labels)
 }
 

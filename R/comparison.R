@@ -80,5 +80,5 @@ formula_text <- function(set) {
     attributes(formula) <- NULL
     formula
   }
-  gsub("\n +", "", as.character(lapply(set$models, text)))
+  gsub("\n    ", "", as.character(lapply(set$models, text)), fixed = TRUE)
 }

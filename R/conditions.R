@@ -18,7 +18,14 @@ abort_lmvet <- function(message, class, envir, ...) {
 }
 
 inform_user <- function(message, envir = parent.frame()) {
-  cli::cli_inform(message, class = "lmvet_message", .envir = envir)
+  inform_text(cli::format_message(message, .envir = envir))
+}
+
+# For text that is already written. A cli template takes longer than a small comparison does.
+inform_text <- function(text) {
+  condition <- simpleMessage(paste0(text, "\n", collapse = ""))
+  class(condition) <- c("lmvet_message", class(condition))
+  message(condition)
 }
 
 # The frame of the outermost call into the package, which is the call that the user wrote.

@@ -7,9 +7,8 @@ thread_count <- function() {
 }
 
 default_threads <- function() {
-  limit <- strtoi(Sys.getenv("OMP_THREAD_LIMIT"))
-  if (nzchar(Sys.getenv("_R_CHECK_LIMIT_CORES_"))) limit <- c(limit, 2L)
-  max(1L, min(cpp_core_count(), 8L, limit, na.rm = TRUE))
+  most <- if (nzchar(Sys.getenv("_R_CHECK_LIMIT_CORES_"))) 2L else 8L
+  max(1L, min(cpp_core_count(), most, strtoi(Sys.getenv("OMP_THREAD_LIMIT")), na.rm = TRUE))
 }
 
 max_columns <- function() {

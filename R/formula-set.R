@@ -12,7 +12,7 @@ formula_set <- function(formulas, data, weights = NULL, subset = NULL, call = qu
 
   pool <- found$values
   names <- found$names
-  roles[setdiff(seq_along(pool), in_models)] <- "unused"
+  roles <- c(roles, rep("unused", length(pool) - length(roles)))
   weights_id <- 0L
   weights <- evaluate_argument(weights, "weights", columns)
   if (!is.null(weights)) {
@@ -68,22 +68,23 @@ subset_rows <- function(subset, row_names) {
 # weight is zero. Plain finite predictors need none of it.
 prepare_pool <- function(pool, names, roles, required) {
   variables <- seq_along(roles)
-  is_plain <- cpp_all_finite(pool[variables], thread_count()) &
-    vapply(pool[variables], function(x) !is.object(x) && length(dim(x)) <= 2L, NA)
+  is_bare <- function(x) is.numeric(x) && !is.object(x) && length(dim(x)) <= 2L
+  is_plain <- vapply(pool[variables], is_bare, NA) & cpp_all_finite(pool[variables], thread_count())
   unsure <- required[!is_plain[required]]
   for (j in unsure) pool[[j]] <- clean_variable(pool[[j]], names[j], roles[j])
   complete <- complete_rows(stats::setNames(pool[unsure], names[unsure]))
   if (!is.null(complete)) pool <- lapply(pool, take_rows, complete)
 
-  is_ready <- roles == "predictor" & (is_plain | !vapply(pool[variables], is.object, NA) &
-    vapply(pool[variables], is.integer, NA))
-  for (j in which(!is_ready)) pool[[j]] <- check_variable(pool[[j]], names[j], roles[j])
+  for (j in which(!is_plain | roles != "predictor")) {
+    pool[[j]] <- check_variable(pool[[j]], names[j], roles[j])
+  }
   weights <- unlist(pool[which(roles == "weights")])
   if (any(weights == 0)) lapply(pool, take_rows, which(weights > 0)) else pool
 }
 
 # NULL when every row is complete.
 complete_rows <- function(variables) {
+  if (!length(variables)) return(NULL)
   variables <- variables[vapply(variables, function(x) anyNA(unclass(x)), NA)]
   if (!length(variables)) return(NULL)
   present <- lapply(variables, stats::complete.cases)
@@ -96,9 +97,9 @@ complete_rows <- function(variables) {
       x = "Of {length(complete)} row{?s}, values are missing in {causes}."
     ))
   }
-  inform_user(c(
-    "Dropped {sum(!complete)} of {length(complete)} rows from every model, to keep them comparable.",
-    i = "Values are missing in {causes}."
+  inform_text(c(
+    sprintf("Dropped %d of %d rows from every model.", sum(!complete), length(complete)),
+    paste0("Values are missing in ", paste(causes, collapse = ", "), ".")
   ))
   which(complete)
 }

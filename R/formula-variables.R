@@ -12,8 +12,8 @@ check_data <- function(data) {
 # The columns as a list for eval(). Arithmetic on integer64 bits would give nonsense.
 data_columns <- function(data) {
   columns <- unclass(data)
-  for (j in which(vapply(columns, inherits, NA, "integer64"))) {
-    columns[[j]] <- cpp_from_integer64(columns[[j]])
+  for (j in which(vapply(columns, is.object, NA))) {
+    if (inherits(columns[[j]], "integer64")) columns[[j]] <- cpp_from_integer64(columns[[j]])
   }
   columns
 }
@@ -26,7 +26,7 @@ formula_terms <- function(formulas, data) {
   with_bad_input(lapply(formulas, stats::terms.formula, data = data), "Can't read a formula.")
 }
 
-# Returns the distinct `values` with their `names` and `expressions`, the `environments` that they
+# Returns the distinct `values` with their `names` and `expressions`, the `terms` that they
 # came from, and `ids`: for each variable of each model in turn, which of them it is.
 evaluate_variables <- function(terms, columns, rows) {
   listed <- lapply(terms, function(x) as.vector(attr(x, "variables"), "list")[-1L])
@@ -43,28 +43,27 @@ evaluate_variables <- function(terms, columns, rows) {
     keys[!is_column] <- paste(names, homes[owner])[!is_column]
   }
   first <- which(!duplicated(keys))
-  values <- list()
-  source <- ids <- integer()
-  for (k in first) {
-    value <- if (is_column[k]) {
-      columns[[names[k]]]
-    } else {
-      evaluate_variable(expressions[[k]], names[k], columns, environment(terms[[owner[k]]]), rows)
-    }
-    twins <- which(names[source] == names[k])
-    id <- c(twins, length(values) + 1L)[cpp_pool_position(values[twins], value)]
-    if (id > length(values)) source[id] <- k
-    values[[id]] <- value
-    ids <- c(ids, id)
+  values <- unname(columns[names[first]])
+  ids <- seq_along(first)
+  for (id in which(!is_column[first])) {
+    k <- first[id]
+    home <- environment(terms[[owner[k]]])
+    value <- evaluate_variable(expressions[[k]], names[k], columns, home, rows)
+    twins <- which(names[first] == names[k])
+    ids[id] <- c(twins, id)[cpp_pool_position(values[twins], value)]
+    if (ids[id] == id) values[[id]] <- value
   }
+  distinct <- unique(ids)
+  source <- first[distinct]
   list(
-    values = values, names = names[source], expressions = expressions[source],
-    is_column = is_column[source], environments = lapply(terms[owner[source]], environment),
-    ids = ids[match(keys, keys[first])], owner = owner, columns = names(columns)
+    values = values[distinct], names = names[source], expressions = expressions[source],
+    is_column = is_column[source], terms = terms[owner[source]],
+    ids = match(ids, distinct)[match(keys, keys[first])], owner = owner, columns = names(columns)
   )
 }
 
 check_unambiguous <- function(used, columns) {
+  if (!anyDuplicated(names(columns))) return(invisible())
   twice <- used[used %in% names(columns)[duplicated(names(columns))]]
   if (length(twice)) {
     abort_bad_input("{.arg data} has more than one column named {.var {unique(twice)}}.")
@@ -131,11 +130,12 @@ data_symbols <- function(expression) {
 
 # Adds the data behind each variable that is a call, and `raw`: for each variable, their ids.
 add_raw_variables <- function(found, columns, rows) {
+  if (all(found$is_column)) return(found)
   found$raw <- lapply(seq_along(found$values), function(id) stats::setNames(id, found$names[id]))
   for (id in which(!vapply(found$expressions, is.symbol, NA))) {
     raw <- integer()
     for (symbol in data_symbols(found$expressions[[id]])) {
-      value <- columns[[symbol]] %||% get0(symbol, found$environments[[id]])
+      value <- columns[[symbol]] %||% get0(symbol, environment(found$terms[[id]]))
       if (!is.atomic(value) || NROW(value) != rows) next
       twins <- which(found$names == symbol)
       raw[[symbol]] <- c(twins, length(found$values) + 1L)[

@@ -94,7 +94,7 @@ model_formula <- function(set, i) {
 # Which of a model's variables its terms use: not the response, an offset or the `z` of `. - z`.
 in_terms <- function(model) {
   factors <- attr(model$terms, "factors")
-  if (length(factors)) rowSums(factors) > 0 else logical(length(model$variables))
+  if (length(factors)) .rowSums(factors, nrow(factors), ncol(factors)) > 0 else logical(length(model$variables))
 }
 
 # The frame that `model.frame()` would give, with terms that are ready for `predict()`.
@@ -119,8 +119,9 @@ model_frame <- function(set, i) {
 # Keeps `rows` of a vector, factor or matrix, with the attributes that `predict()` needs.
 take_rows <- function(x, rows) {
   taken <- if (is.matrix(x)) x[rows, , drop = FALSE] else x[rows]
-  lost <- setdiff(names(attributes(x)), c(names(attributes(taken)), "tsp", "class"))
-  attributes(taken)[lost] <- attributes(x)[lost]
+  if (is.null(attributes(x))) return(taken)
+  lost <- !names(attributes(x)) %in% c(names(attributes(taken)), "tsp", "class")
+  if (any(lost)) attributes(taken) <- c(attributes(taken), attributes(x)[lost])
   if (is.matrix(x) && !stats::is.ts(x)) oldClass(taken) <- oldClass(x)
   taken
 }

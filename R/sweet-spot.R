@@ -3,24 +3,11 @@
 # Returns the `position` of the sweet spot, if any, and the label of one that it took over from.
 find_sweet_spot <- function(table, set, eligible, patterns, bic_gap, loo_gain) {
   field <- which(eligible)
-  unbeaten <- field[!is_beaten(table$BIC[field], table$loo_rmse[field], bic_gap, loo_gain)]
+  unbeaten <- field[cpp_unbeaten(table$df[field], table$BIC[field], table$loo_rmse[field], bic_gap, loo_gain)]
   if (!length(unbeaten)) return(list())
-  # Two codings of one model differ by rounding alone, and then the first one given stands.
-  if (length(unbeaten) > 1L) {
-    unbeaten <- unbeaten[order(table$df[unbeaten], round(table$BIC[unbeaten], 6L))]
-  }
   first <- unbeaten[1L]
   heir <- Find(function(i) cures_mean(set, patterns, first, i), unbeaten[-1L])
   if (is.null(heir)) list(position = first) else list(position = heir, yielded_from = table$model[first])
-}
-
-# In order of BIC, those clearly better than a candidate come first, so a running minimum of the
-# leave-one-out error settles every pair.
-is_beaten <- function(bic, loo, bic_gap, loo_gain) {
-  by_bic <- order(bic)
-  clearly_better <- findInterval(bic - bic_gap, bic[by_bic], left.open = TRUE)
-  lowest_loo <- c(Inf, cummin(replace(loo, is.na(loo), -Inf)[by_bic]))[clearly_better + 1L]
-  clearly_better > 0L & (is.na(loo) | lowest_loo < (1 - loo_gain) * loo)
 }
 
 # Whether model `other` has the variables in which the mean of `flagged` is wrong, without the flag.

@@ -22,32 +22,32 @@ tidy_labels <- function(labels, name) {
       i = "Read the file with its own encoding, such as {.code fileEncoding = \"latin1\"}."
     ))
   }
-  trimws(labels, whitespace = "[\\h\\v]")
+  gsub("^[\\h\\v]+|[\\h\\v]+$", "", labels, perl = TRUE)
 }
 
 # A blank is missing, and labels that differ only by the spaces around them are one level.
 clean_categories <- function(x, name) {
   declared <- is.factor(x)
-  if (!declared) x <- factor(x)
-  labels <- tidy_labels(levels(x), name)
+  written <- if (declared) levels(x) else unique(x)
+  labels <- tidy_labels(written, name)
   values <- unique(labels[nzchar(labels) & !is.na(labels)])
-  if (!grepl("^(as\\.)?(factor|ordered)\\(", name)) {
+  if (!any(startsWith(name, c("factor(", "as.factor(", "ordered(")))) {
     check_not_numbers(values, name, declared)
     if (!declared) remark_on_labels(values, name, length(x))
   }
   if (!all(nzchar(labels)) || anyDuplicated(labels)) {
     labels[!nzchar(labels)] <- NA
-    x <- factor(labels[x], levels = if (declared) values else sort(values), ordered = is.ordered(x))
+    x <- if (declared) factor(labels[x], values, ordered = is.ordered(x)) else labels[match(x, written)]
   }
   x
 }
 
 # A few whole numbers may well be codes, and a factor of clean numbers was made on purpose.
 check_not_numbers <- function(values, name, declared) {
-  marker <- tolower(values) %in% missing_markers
   numeric <- looks_numeric(values)
-  if (sum(numeric) < 2L || mean(numeric[!marker]) < 0.8) return(invisible())
-  if (declared && all(is_r_number(values))) return(invisible())
+  if (sum(numeric) < 2L || (declared && all(is_r_number(values)))) return(invisible())
+  marker <- tolower(values) %in% missing_markers
+  if (mean(numeric[!marker]) < 0.8) return(invisible())
   if (any(length(values) > 10L, marker, grepl("[.,]", values[numeric]))) {
     abort_not_numbers(values, name, "predictor")
   }
@@ -61,7 +61,7 @@ remark_on_labels <- function(values, name, rows) {
   } else if (any(folded %in% missing_markers)) {
     markers <- values[folded %in% missing_markers]
     inform_user("In {.var {name}}, {.val {markers}} count{?s/} as a category, not as missing.")
-  } else if (length(values) > max(10L, rows / 2) || mean(c(looks_numeric(values), 0)) >= 0.6) {
+  } else if (length(values) > max(10L, rows / 2) || sum(looks_numeric(values)) > 2L) {
     inform_user("{.var {name}} is text, so it counts as {length(values)} categories.")
   }
 }

@@ -72,4 +72,7 @@ Rcpp::List cpp_solve_model(const Rcpp::List& input, int threads) {
 }
 
 // [[Rcpp::export(rng = false)]]
-int cpp_core_count() { return static_cast<int>(std::thread::hardware_concurrency()); }
+int cpp_core_count() {
+  static const auto cores = static_cast<int>(std::thread::hardware_concurrency());
+  return cores;
+}
