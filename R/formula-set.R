@@ -25,11 +25,21 @@ formula_set <- function(formulas, data, weights = NULL, subset = NULL, call = qu
   chosen <- subset_rows(evaluate_argument(subset, "subset", columns), pool[[rows$names]])
   if (!is.null(chosen)) pool <- lapply(pool, take_rows, chosen)
   if (anyDuplicated(chosen)) pool[[rows$names]] <- make.unique(as.character(pool[[rows$names]]))
-  pool <- prepare_pool(pool, names, roles, c(in_models, weights_id[weights_id > 0L]))
+  prepared <- prepare_pool(pool, names, roles, c(in_models, weights_id[weights_id > 0L]))
+  pool <- prepared$pool
+  gappy <- found$expressions[prepared$gappy[prepared$gappy %in% in_models]]
+  if (length(gappy) && length(terms) > 1L) {
+    call$subset <- shared_subset(gappy, pool[[rows$index]], !is.null(chosen) || prepared$has_blanks)
+  }
 
   template <- list(weights = weights_id, offset = 0L, rows = rows)
   models <- Map(function(terms, ids) formula_model(terms, ids, found, template, call), terms, ids)
   add_offsets(new_model_set(pool, models))
+}
+
+# The `subset` that keeps update() of one candidate on the rows that all of them share.
+shared_subset <- function(gappy, index, by_number) {
+  if (by_number) index else as.call(c(quote(stats::complete.cases), gappy))
 }
 
 evaluate_argument <- function(quosure, name, columns) {
@@ -72,21 +82,21 @@ prepare_pool <- function(pool, names, roles, required) {
   is_plain <- vapply(pool[variables], is_bare, NA) & cpp_all_finite(pool[variables], thread_count())
   unsure <- required[!is_plain[required]]
   for (j in unsure) pool[[j]] <- clean_variable(pool[[j]], names[j], roles[j])
-  complete <- complete_rows(stats::setNames(pool[unsure], names[unsure]))
-  if (!is.null(complete)) pool <- lapply(pool, take_rows, complete)
+  gappy <- unsure[vapply(pool[unsure], function(x) anyNA(unclass(x)), NA)]
+  has_blanks <- !all(vapply(pool[gappy], is.numeric, NA))
+  if (length(gappy)) {
+    pool <- lapply(pool, take_rows, complete_rows(stats::setNames(pool[gappy], names[gappy])))
+  }
 
   for (j in which(!is_plain | roles != "predictor")) {
     pool[[j]] <- check_variable(pool[[j]], names[j], roles[j])
   }
   weights <- unlist(pool[which(roles == "weights")])
-  if (any(weights == 0)) lapply(pool, take_rows, which(weights > 0)) else pool
+  if (any(weights == 0)) pool <- lapply(pool, take_rows, which(weights > 0))
+  list(pool = pool, gappy = gappy, has_blanks = has_blanks)
 }
 
-# NULL when every row is complete.
 complete_rows <- function(variables) {
-  if (!length(variables)) return(NULL)
-  variables <- variables[vapply(variables, function(x) anyNA(unclass(x)), NA)]
-  if (!length(variables)) return(NULL)
   present <- lapply(variables, stats::complete.cases)
   complete <- Reduce(`&`, present)
   counts <- vapply(present, function(x) sum(!x), 0L)

@@ -97,7 +97,7 @@ check_length <- function(value, name, rows) {
 
 # Names the likeliest cause: a column that is absent, or one that was read as text.
 abort_unevaluated <- function(expression, name, columns, env, cause = NULL) {
-  for (symbol in data_symbols(expression)) {
+  for (symbol in column_names(expression)) {
     value <- columns[[symbol]] %||% get0(symbol, env)
     if (is.null(value) || (is.function(value) && is.null(cause))) {
       abort_no_column(symbol, names(columns))
@@ -123,18 +123,13 @@ abort_no_column <- function(name, available) {
   ))
 }
 
-# In `d$x`, the `x` is no variable of its own.
-data_symbols <- function(expression) {
-  if (any(c("$", "@", "::") %in% all.names(expression))) character() else all.vars(expression)
-}
-
 # Adds the data behind each variable that is a call, and `raw`: for each variable, their ids.
 add_raw_variables <- function(found, columns, rows) {
   if (all(found$is_column)) return(found)
   found$raw <- lapply(seq_along(found$values), function(id) stats::setNames(id, found$names[id]))
   for (id in which(!vapply(found$expressions, is.symbol, NA))) {
     raw <- integer()
-    for (symbol in data_symbols(found$expressions[[id]])) {
+    for (symbol in column_names(found$expressions[[id]])) {
       value <- columns[[symbol]] %||% get0(symbol, environment(found$terms[[id]]))
       if (!is.atomic(value) || NROW(value) != rows) next
       twins <- which(found$names == symbol)

@@ -18,3 +18,4 @@ write_makevars <- function() {
 Rcpp::compileAttributes()
 write_makevars()
 roxygen2::roxygenise(load_code = "source")
+source("tools/worksheet.R", local = new.env())

@@ -7,6 +7,7 @@ test_that("formulas share the rows complete in all, and the message names the co
     "Dropped 2 of 32 rows.*`hp` \\(2\\)"
   )
   expect_equal(table$AIC[1], AIC(lm(mpg ~ wt, d[-(1:2), ])))
+  expect_equal(nobs(update(get_model(table, "model1"), . ~ . + am)), 30)
 })
 
 test_that("subset picks rows as it does in lm()", {
