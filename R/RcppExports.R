@@ -5,6 +5,10 @@ cpp_q_score <- function(n, rss, p) {
     .Call(`_lmvet_cpp_q_score`, n, rss, p)
 }
 
+cpp_unbeaten <- function(size, bic, loo, bic_gap, loo_gain) {
+    .Call(`_lmvet_cpp_unbeaten`, size, bic, loo, bic_gap, loo_gain)
+}
+
 cpp_count_columns <- function(input) {
     .Call(`_lmvet_cpp_count_columns`, input)
 }

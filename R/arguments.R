@@ -9,7 +9,7 @@ check_number <- function(x, lower = -Inf, upper = Inf, whole = FALSE,
                          name = deparse1(substitute(x))) {
   is_number <- is.numeric(x) && length(x) == 1L && is.finite(x)
   if (!is_number || any(x < lower, x > upper, whole && x != round(x))) {
-    range <- if (is.finite(upper)) paste("from", lower, "to", upper) else paste("of at least", lower)
+    range <- if (upper < Inf) paste("from", lower, "to", upper) else paste("of at least", lower)
     abort_argument(x, name, paste(if (whole) "a whole number" else "a number", range))
   }
   x

@@ -124,7 +124,7 @@ formula_model <- function(terms, ids, found, model, call) {
     local <- setdiff(all.names(attr(terms, "variables")), found$columns)
     home <- portable_environment(environment(terms), local)
   }
-  attr(terms, ".Environment") <- home
+  environment(terms) <- home
   formula <- terms
   attributes(formula) <- NULL
   model$terms <- terms

@@ -77,10 +77,9 @@ evaluate_variable <- function(expression, name, columns, env, rows) {
   if (inherits(value, "error") && anyNA(inputs, recursive = TRUE)) {
     # poly() refuses missing values, but their rows will be dropped anyway.
     complete <- which(stats::complete.cases(inputs))
-    value <- tryCatch(
-      take_rows(eval(expression, lapply(inputs, take_rows, complete), env), match(seq_len(rows), complete)),
-      error = identity
-    )
+    inputs <- lapply(inputs, take_rows, complete)
+    padded <- match(seq_len(rows), complete)
+    value <- tryCatch(take_rows(eval(expression, inputs, env), padded), error = identity)
   }
   if (inherits(value, "error") || is.function(value)) {
     abort_unevaluated(expression, name, columns, env, if (!is.function(value)) value)

@@ -29,8 +29,8 @@ has_keep_terms <- function(set, keep) {
 
 # The ways to read a term: as a column's name, or as the variables of a product in any order.
 term_parts <- function(term) {
-  parsed <- tryCatch(attr(stats::terms(stats::reformulate(term)), "variables"), error = function(e) NULL)
-  list(name = term, variables = as.character(as.list(parsed)[-1L]))
+  parsed <- tryCatch(stats::terms(stats::reformulate(term)), error = function(e) NULL)
+  list(name = term, variables = as.character(as.list(attr(parsed, "variables"))[-1L]))
 }
 
 # A column counts in any form, so `poly(x, 2)` contains `x`.

@@ -94,7 +94,8 @@ model_formula <- function(set, i) {
 # Which of a model's variables its terms use: not the response, an offset or the `z` of `. - z`.
 in_terms <- function(model) {
   factors <- attr(model$terms, "factors")
-  if (length(factors)) .rowSums(factors, nrow(factors), ncol(factors)) > 0 else logical(length(model$variables))
+  if (!length(factors)) return(logical(length(model$variables)))
+  .rowSums(factors, nrow(factors), ncol(factors)) > 0
 }
 
 # The frame that `model.frame()` would give, with terms that are ready for `predict()`.

@@ -3,11 +3,13 @@
 # Returns the `position` of the sweet spot, if any, and the label of one that it took over from.
 find_sweet_spot <- function(table, set, eligible, patterns, bic_gap, loo_gain) {
   field <- which(eligible)
-  unbeaten <- field[cpp_unbeaten(table$df[field], table$BIC[field], table$loo_rmse[field], bic_gap, loo_gain)]
+  unbeaten <- field[
+    cpp_unbeaten(table$df[field], table$BIC[field], table$loo_rmse[field], bic_gap, loo_gain)
+  ]
   if (!length(unbeaten)) return(list())
   first <- unbeaten[1L]
   heir <- Find(function(i) cures_mean(set, patterns, first, i), unbeaten[-1L])
-  if (is.null(heir)) list(position = first) else list(position = heir, yielded_from = table$model[first])
+  list(position = heir %||% first, yielded_from = if (!is.null(heir)) table$model[first])
 }
 
 # Whether model `other` has the variables in which the mean of `flagged` is wrong, without the flag.

@@ -37,7 +37,8 @@ clean_categories <- function(x, name) {
   }
   if (!all(nzchar(labels)) || anyDuplicated(labels)) {
     labels[!nzchar(labels)] <- NA
-    x <- if (declared) factor(labels[x], values, ordered = is.ordered(x)) else labels[match(x, written)]
+    tidied <- labels[match(x, written)]
+    x <- if (declared) factor(tidied, values, ordered = is.ordered(x)) else tidied
   }
   x
 }

@@ -5,9 +5,7 @@
 clean_variable <- function(x, name, role) {
   if (inherits(x, "integer64")) return(cpp_from_integer64(x))
   if (inherits(x, "POSIXlt")) return(as.POSIXct(x))
-  is_number <- typeof(x) %in% c("double", "integer") && length(dim(x)) <= 2L
-  is_category <- (is.logical(x) || is.character(x)) && NCOL(x) == 1L
-  if (!is_number && !is_category) {
+  if (!is_variable(x)) {
     abort_bad_input("{.var {name}} must hold numbers or categories, not {.obj_type_friendly {x}}.")
   }
   if (role == "unused" || !(is.character(x) || is.factor(x))) return(x)
@@ -15,12 +13,21 @@ clean_variable <- function(x, name, role) {
   clean_categories(x, name)
 }
 
+is_variable <- function(x) {
+  switch(typeof(x),
+    double = ,
+    integer = length(dim(x)) <= 2L,
+    logical = ,
+    character = NCOL(x) == 1L,
+    FALSE
+  )
+}
+
 # On the rows used: returns the variable as a pool holds it.
 check_variable <- function(x, name, role) {
-  if (role == "unused") return(if (is.character(x) || is.logical(x)) factor(x) else x)
-  if (role == "predictor" && (is.factor(x) || is.character(x) || is.logical(x))) {
-    return(as_coded_factor(x, name))
-  }
+  is_labels <- is.character(x) || is.logical(x)
+  if (role == "unused") return(if (is.character(x)) factor(x) else x)
+  if (role == "predictor" && (is_labels || is.factor(x))) return(as_coded_factor(x, name))
   check_numbers(x, name, role)
 }
 

@@ -23,6 +23,20 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_unbeaten
+Rcpp::IntegerVector cpp_unbeaten(const Rcpp::NumericVector& size, const Rcpp::NumericVector& bic, const Rcpp::NumericVector& loo, double bic_gap, double loo_gain);
+RcppExport SEXP _lmvet_cpp_unbeaten(SEXP sizeSEXP, SEXP bicSEXP, SEXP looSEXP, SEXP bic_gapSEXP, SEXP loo_gainSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type size(sizeSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type bic(bicSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type loo(looSEXP);
+    Rcpp::traits::input_parameter< double >::type bic_gap(bic_gapSEXP);
+    Rcpp::traits::input_parameter< double >::type loo_gain(loo_gainSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_unbeaten(size, bic, loo, bic_gap, loo_gain));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_count_columns
 Rcpp::NumericVector cpp_count_columns(const Rcpp::List& input);
 RcppExport SEXP _lmvet_cpp_count_columns(SEXP inputSEXP) {
@@ -294,6 +308,7 @@ END_RCPP
 
 static const R_CallMethodDef CallEntries[] = {
     {"_lmvet_cpp_q_score", (DL_FUNC) &_lmvet_cpp_q_score, 3},
+    {"_lmvet_cpp_unbeaten", (DL_FUNC) &_lmvet_cpp_unbeaten, 5},
     {"_lmvet_cpp_count_columns", (DL_FUNC) &_lmvet_cpp_count_columns, 1},
     {"_lmvet_cpp_thin_scatter", (DL_FUNC) &_lmvet_cpp_thin_scatter, 3},
     {"_lmvet_cpp_bin_scatter", (DL_FUNC) &_lmvet_cpp_bin_scatter, 3},

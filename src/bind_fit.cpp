@@ -14,8 +14,7 @@ Rcpp::List cpp_score_models(const Rcpp::List& input, int threads) {
   lmvet::ScoreColumns scores(Rf_xlength(input["models"]));
   for (const lmvet::Batch& batch : lmvet::read_batches(input)) {
     const lmvet::Triangle triangle = triangularize(batch.design, executor);
-    const auto solutions =
-        solve_batch(batch, triangle, lmvet::Accuracy::kScores, executor);
+    const auto solutions = solve_batch(batch, triangle, lmvet::Accuracy::kScores, executor);
     const auto sums = pass_rows(batch, solutions, {}, executor);
     for (Index m = 0; m < lmvet::count_of(solutions); ++m) {
       scores.set(batch.members[m], batch.models[m], triangle, solutions[m], sums[m]);
@@ -32,8 +31,7 @@ Rcpp::List cpp_solve_model(const Rcpp::List& input, int threads) {
   const lmvet::Design& design = batch.design;
   const lmvet::Model& model = batch.models[0];
   const lmvet::Triangle triangle = triangularize(design, executor);
-  const auto solutions =
-      solve_batch(batch, triangle, lmvet::Accuracy::kCoefficients, executor);
+  const auto solutions = solve_batch(batch, triangle, lmvet::Accuracy::kCoefficients, executor);
   const lmvet::Solution& solution = solutions[0];
 
   const auto per_row = [&] { return Rcpp::NumericVector(Rcpp::no_init(design.rows)); };

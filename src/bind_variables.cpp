@@ -24,8 +24,8 @@ Rcpp::LogicalVector cpp_all_finite(const Rcpp::List& variables, int threads) {
     cells += static_cast<double>(doubles.back().size());
     const int* integers = TYPEOF(values) == INTSXP ? INTEGER_RO(values) : nullptr;
     result[j] = static_cast<int>(
-        is_double ||
-        (integers != nullptr && std::find(integers, integers + size, NA_INTEGER) == integers + size));
+        is_double || (integers != nullptr &&
+                      std::find(integers, integers + size, NA_INTEGER) == integers + size));
   }
   lmvet::r_executor(threads).for_each(variables.size(), 4 * cells, [&](Index j) {
     if ((doubles[j] * 0).sum() != 0) result[j] = 0;

@@ -9,13 +9,20 @@
 namespace lmvet {
 namespace {
 
-constexpr std::array kScoreNames{"n",           "p",
-                                 "columns",     "rss",
-                                 "AIC",         "AICc",
-                                 "BIC",         "Q",
-                                 "r_squared",   "adj_r_squared",
-                                 "loo_weighted", "loo_unweighted",
-                                 "leverage_one", "exact"};
+constexpr std::array kScoreNames{"n",
+                                 "p",
+                                 "columns",
+                                 "rss",
+                                 "AIC",
+                                 "AICc",
+                                 "BIC",
+                                 "Q",
+                                 "r_squared",
+                                 "adj_r_squared",
+                                 "loo_weighted",
+                                 "loo_unweighted",
+                                 "leverage_one",
+                                 "exact"};
 
 }  // namespace
 

@@ -5,8 +5,8 @@
 
 namespace lmvet {
 
-std::vector<Solution> solve_batch(const Batch& batch, const Triangle& triangle,
-                                  Accuracy accuracy, const Executor& executor) {
+std::vector<Solution> solve_batch(const Batch& batch, const Triangle& triangle, Accuracy accuracy,
+                                  const Executor& executor) {
   const Index models = count_of(batch.models);
   std::vector<Solution> solutions(models);
   const double flops = static_cast<double>(models) * std::pow(triangle.r.cols(), 3);
@@ -25,8 +25,7 @@ Fit fit_model(const Batch& batch, bool with_basis, const Executor& executor) {
   const Index rows = batch.design.rows;
   Fit fit;
   fit.triangle = triangularize(batch.design, executor);
-  const auto solutions =
-      solve_batch(batch, fit.triangle, Accuracy::kScores, executor);
+  const auto solutions = solve_batch(batch, fit.triangle, Accuracy::kScores, executor);
   fit.solution = solutions[0];
   fit.residuals.resize(rows);
   fit.leverages.resize(rows);

@@ -9,8 +9,8 @@
 namespace lmvet {
 
 // Every model's solution, refined where `accuracy` calls for it.
-std::vector<Solution> solve_batch(const Batch& batch, const Triangle& triangle,
-                                  Accuracy accuracy, const Executor& executor);
+std::vector<Solution> solve_batch(const Batch& batch, const Triangle& triangle, Accuracy accuracy,
+                                  const Executor& executor);
 
 // One model with its values for each row.
 struct Fit {

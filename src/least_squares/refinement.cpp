@@ -55,7 +55,8 @@ void add_block(const Block& block, const double* weights, const Model& model,
       WideSum weighted;
       weighted.add_product(weights != nullptr ? weights[block.first + i] : 1, residuals[i]);
       sums[rank].add(weighted.value() * residuals[i].value());
-      for (Index k = 0; k < rank; ++k) sums[k].add_product(column(solution.columns[k])[i], weighted);
+      for (Index k = 0; k < rank; ++k)
+        sums[k].add_product(column(solution.columns[k])[i], weighted);
     }
   });
 }

@@ -90,7 +90,8 @@ std::vector<RowSums> pass_rows(const Batch& batch, const std::vector<Solution>& 
         if (solutions[m].rank() > 100) executor.poll();
         fit.compute(block, batch.models[m], solutions[m]);
         fit.add_to(parts[chunk][m], weights, solutions[m].leverage_tolerance());
-        if (!outputs.empty()) fit.write(outputs[m], block, weights, solutions[m].rank(), design.rows);
+        if (!outputs.empty())
+          fit.write(outputs[m], block, weights, solutions[m].rank(), design.rows);
       }
     });
   });

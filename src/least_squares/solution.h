@@ -14,16 +14,16 @@ struct Solution {
   // A leverage within this distance of 1 cannot be told from 1.
   double leverage_tolerance() const;
 
-  Indices kept;          // positions in Model::predictors that are not aliased
-  Indices columns;       // the same, as columns of the design
-  Matrix r;              // the triangle of the kept columns
-  Matrix r_inverse;      // the coefficients' covariance is sigma^2 r_inverse r_inverse'
-  Vector effects;        // Q'y; their squares are the sequential sums of squares
-  Vector coefficients;   // of the kept columns
-  double rss = 0;        // weighted; 0 when no degree of freedom is left
+  Indices kept;              // positions in Model::predictors that are not aliased
+  Indices columns;           // the same, as columns of the design
+  Matrix r;                  // the triangle of the kept columns
+  Matrix r_inverse;          // the coefficients' covariance is sigma^2 r_inverse r_inverse'
+  Vector effects;            // Q'y; their squares are the sequential sums of squares
+  Vector coefficients;       // of the kept columns
+  double rss = 0;            // weighted; 0 when no degree of freedom is left
   double residual_norm = 0;  // its root, which survives where the square overflows or vanishes
-  double condition = 1;  // square root of the largest uncentred variance inflation
-  double magnitude = 0;  // summed norms of the terms that cancel to leave the residual
+  double condition = 1;      // square root of the largest uncentred variance inflation
+  double magnitude = 0;      // summed norms of the terms that cancel to leave the residual
 };
 
 // Columns are taken in formula order. As in lm(), one is aliased when the earlier ones leave less

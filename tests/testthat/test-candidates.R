@@ -3,7 +3,9 @@ large <- lm(mpg ~ wt + hp, mtcars)
 labels_of <- function(...) compare_models(..., diagnose = FALSE)$model
 
 test_that("labels are names, else symbols, else numbered, in the order given", {
-  expect_equal(compare_models(list(large, b = small, lm(mpg ~ 1, mtcars)))$model, c("large", "b", "model3"))
+  expect_equal(compare_models(list(large, b = small, mpg ~ 1), data = mtcars)$model, c(
+    "large", "b", "model3"
+  ))
   expect_equal(compare_models(large, small)$model, c("large", "small"))
   expect_equal(compare_models(a = large, small, z = large)$model, c("a", "small", "z"))
   expect_equal(compare_models(a = large, m = small)$model, c("a", "m"))

@@ -3,7 +3,7 @@ test_that("formulas share the rows complete in all, and the message names the co
   d$hp[1:2] <- NA
   d$qsec[5] <- NA
   expect_message(
-    table <- score_formulas(mpg ~ wt, mpg ~ hp, data = d),
+    table <- compare_models(mpg ~ wt, mpg ~ hp, data = d),
     "Dropped 2 of 32 rows.*`hp` \\(2\\)"
   )
   expect_equal(table$AIC[1], AIC(lm(mpg ~ wt, d[-(1:2), ])))

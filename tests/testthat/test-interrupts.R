@@ -8,9 +8,9 @@ survives_interrupt <- function(job) {
   Sys.sleep(1.5)
   session$interrupt()
   session$poll_process(20000)
-  expect_equal(session$read()$result, "interrupted")
+  testthat::expect_equal(session$read()$result, "interrupted")
   after <- session$run(function() lmvet::compare_models(mpg ~ wt, data = mtcars)$AIC)
-  expect_equal(after, AIC(lm(mpg ~ wt, mtcars)))
+  testthat::expect_equal(after, AIC(lm(mpg ~ wt, mtcars)))
 }
 
 test_that("a long fit can be interrupted", {

@@ -1,6 +1,6 @@
 spot_keeping <- function(keep) {
   formulas <- list(mpg ~ wt + hp, mpg ~ wt + hp + poly(drat, 2), mpg ~ wt + hp + gear * carb + vs)
-  which(score_formulas(formulas, data = mtcars, keep = keep)$sweet_spot)
+  which(compare_models(formulas, data = mtcars, keep = keep, diagnose = FALSE)$sweet_spot)
 }
 
 test_that("the sweet spot contains the kept terms, however they are written", {

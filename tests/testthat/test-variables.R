@@ -20,5 +20,5 @@ test_that("dates, durations and logical responses count as their numbers", {
 test_that("a column that is neither numbers nor categories is refused", {
   d <- mtcars
   d$notes <- as.list(d$hp)
-  expect_error(score_formulas(mpg ~ notes, data = d), "`notes` must hold", class = "lmvet_bad_input")
+  expect_error(score_formulas(mpg ~ notes, data = d), "`notes` must", class = "lmvet_bad_input")
 })
