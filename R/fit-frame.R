@@ -134,7 +134,7 @@ chosen_places <- function(places, subset) {
     is.numeric(subset) || is.character(subset)
   }
   if (!usable) {
-    abort_bad_input("{.arg subset} must be one TRUE or FALSE for each row, or row numbers or names.")
+    abort_bad_input("{.arg subset} must be TRUE or FALSE for each row, or row numbers or names.")
   }
   with_bad_input(places[subset, , drop = FALSE], "Can't select rows with {.arg subset}.")
 }

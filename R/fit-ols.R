@@ -59,6 +59,7 @@ fit_ols <- function(formula, data, weights, subset, na.action, offset, ..., # no
     offset = if (!missing(offset)) rlang::enquo(offset)
   )
   for (name in names(extras)[lengths(extras) > 0L]) {
+    call[[name]] <- rlang::quo_squash(extras[[name]])
     extras[name] <- list(evaluate_extra(extras[[name]], name, data, environment(formula)))
   }
   action <- if (missing(na.action)) getOption("na.action") else na.action

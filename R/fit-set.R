@@ -127,7 +127,7 @@ terms_environment <- function(terms, except) {
   portable_environment(env, used[!used %in% except])
 }
 
-# A column of a model frame as the pool holds it. `contrast` is NULL unless it was coded as a factor.
+# A column of a model frame as the pool holds it. `contrast` is its coding, if it has one.
 stored_variable <- function(x, name, contrast) {
   if (is.null(attributes(x)) && is.numeric(x)) return(x)
   if (inherits(x, "integer64")) {
@@ -136,18 +136,14 @@ stored_variable <- function(x, name, contrast) {
       i = "Convert it with {.fn as.numeric} and refit, or use {.fn fit_ols}."
     ))
   }
-  if (!is.null(contrast)) {
-    if (is.logical(x)) x <- factor(x, c(FALSE, TRUE)) else if (!is.factor(x)) x <- factor(x)
-    attr(x, "contrasts") <- contrast
-    return(x)
-  }
-  if (is.factor(x)) return(x)
-  if (is.matrix(x) && is.numeric(x)) return(x)
-  stored_numbers(x)
+  if (is.null(contrast)) return(stored_numbers(x))
+  if (is.logical(x)) x <- factor(x, c(FALSE, TRUE))
+  `attr<-`(as.factor(x), "contrasts", contrast)
 }
 
 # Text that was given no coding is in no term, unless `lm()` read it as a numeric response.
 stored_numbers <- function(x) {
+  if (is.factor(x) || (is.matrix(x) && is.numeric(x))) return(x)
   numbers <- suppressWarnings(as.double(unclass(x)))
   if (anyNA(numbers)) factor(x) else numbers
 }

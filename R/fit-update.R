@@ -3,13 +3,18 @@
 
 # `env` (from `portable_environment()`) with the local objects that the arguments of `call` name,
 # since `add1()` and `expand.model.frame()` evaluate a fit's call in its formula's environment.
+# `homes` are the environments to look in; the formula's comes last.
 call_environment <- function(env, call, homes, except) {
   names_in <- function(arguments) unlist(lapply(as.list(call)[arguments], all.names))
   names <- c(
-    names_in(c("data", "na.action", "contrasts", "tol")),
+    if (is.symbol(call$data)) as.character(call$data),
+    names_in(c("na.action", "contrasts", "tol")),
     setdiff(names_in(c("weights", "subset", "offset")), except)
   )
-  found <- lapply(homes, function(home) local_objects(portable_environment(home, names)))
+  # Under `lapply()` the data are `X[[i]]`, and each fit would keep all of `X`.
+  wanted <- rep(list(names), length(homes))
+  wanted[[length(homes)]] <- c(names, names_in("data"))
+  found <- lapply(Map(portable_environment, homes, wanted), local_objects)
   with_objects(topenv(env), c(local_objects(env), unlist(found, recursive = FALSE)))
 }
 

@@ -25,11 +25,11 @@ explain_equal_counts <- function(a, b) {
   changed <- which(differs(a$y, b$y[rows]))
   if (length(changed) == 0L) abort_other_predictor(a, b, conflicting_column(a, b, rows))
   if (a$response != b$response) abort_other_response(a, b)
-  where <- row_phrase(a$names[changed])
   abort_incomparable(c(
     "{.val {a$label}} and {.val {b$label}} were fitted to different values of
      {.field {a$response}}.",
-    x = "Both use {length(a$y)} rows, but the response differs in {where}.",
+    x = "Both use {length(a$y)} rows, but the response differs in
+         {row_phrase(a$names[changed])}.",
     i = "If the data changed between the fits, refit both to the same data.",
     i = "If they are different selections from one data set, {.code rows = \"common\"} refits them
          on the rows that they share."
@@ -66,10 +66,10 @@ abort_other_scale <- function(a, b) {
 abort_other_predictor <- function(a, b, conflict) {
   if (is.null(conflict)) return(invisible())
   labels <- c(a$owners[[conflict$name]], b$owners[[conflict$name]])
-  where <- row_phrase(a$names[conflict$rows])
   abort_incomparable(c(
     "{.val {labels}} seem to have been fitted to different rows.",
-    x = "Their responses agree, but {.field {conflict$name}} differs in {where}.",
+    x = "Their responses agree, but {.field {conflict$name}} differs in
+         {row_phrase(a$names[conflict$rows])}.",
     i = "Use {.code rows = \"common\"} to refit them on the rows that they share.",
     i = "If these are the same rows and you edited {.field {conflict$name}}, give the edited
          column a name of its own and refit."

@@ -11,17 +11,21 @@ recover_variable <- function(set, i, expr, data = NULL, home = NULL) {
   homes <- unique(c(home, environment(model$terms), env, user_environment()))
   if (rlang::is_quosure(expr)) expr <- rlang::quo_get_expr(expr)
   if (rlang::is_string(expr)) expr <- as.symbol(expr)
-  stored <- model_raw_data(set, i)
-  needed <- column_names(expr)
-  if (length(needed) && all(needed %in% names(stored))) {
-    values <- attempt(eval(expr, stored, env))
-    if (NROW(values) == length(model_response(set, i))) return(values)
-  }
+  values <- from_raw_data(set, i, expr, env)
+  if (!is.null(values)) return(values)
   for (home in homes) {
     found <- verified_data(set, i, data, home)
     if (!is.null(found)) return(column_on_rows(expr, found, if (quoted) env else home))
   }
   NULL
+}
+
+from_raw_data <- function(set, i, expr, env) {
+  stored <- model_raw_data(set, i)
+  needed <- column_names(expr)
+  if (length(needed) == 0L || !all(needed %in% names(stored))) return(NULL)
+  values <- attempt(eval(expr, stored, env))
+  if (NROW(values) == length(model_response(set, i))) values
 }
 
 user_environment <- function() {

@@ -44,26 +44,24 @@ shared_columns <- function(a, b) {
 # rows), or NULL. A column that was recoded or edited between two fits does not.
 conflicting_column <- function(a, b, rows, sorted = FALSE) {
   shared <- shared_columns(a, b)
+  if (!is.unsorted(rows) && identical(a$columns[shared], b$columns[shared])) return(NULL)
   ours <- lapply(a$columns[shared], plain_values)
   theirs <- lapply(b$columns[shared], function(x) plain_values(x)[rows])
   different <- Map(differs, ours, theirs)
   intact <- !vapply(different, any, NA)
   if (all(intact) || any(vapply(ours[intact], is_mostly_distinct, NA))) return(NULL)
-  for (name in shared[!intact]) {
-    throughout <- mean(different[[name]]) > 0.5
-    # Distinct responses do not fall in the same order by chance.
-    replaced <- throughout && !sorted && is_mostly_distinct(a$y)
-    if (!replaced && !is_recoding(ours[[name]], theirs[[name]], throughout)) {
-      return(list(name = name, rows = which(different[[name]])))
-    }
-  }
-  NULL
+  # Distinct responses do not fall in the same order by chance.
+  settled <- !sorted && is_mostly_distinct(a$y)
+  name <- Find(function(name) {
+    !is_redefined(ours[[name]], theirs[[name]], mean(different[[name]]) > 0.5, settled)
+  }, shared[!intact])
+  if (!is.null(name)) list(name = name, rows = which(different[[name]]))
 }
 
-# New units for a number, or levels renamed or merged.
-is_recoding <- function(x, y, throughout) {
+# New units for a number, levels renamed or merged, or a new column on rows that are `settled`.
+is_redefined <- function(x, y, throughout, settled) {
   merges <- function(from, to) !is_mostly_distinct(from) && identical(to[match(from, from)], to)
-  (throughout && is_monotone(x, y)) || merges(x, y) || merges(y, x)
+  (throughout && (settled || is_monotone(x, y))) || merges(x, y) || merges(y, x)
 }
 
 has_real_names <- function(view) {

@@ -26,7 +26,8 @@ in_own_units <- function(covariance) {
 # Each method's whole answer, names and attributes included.
 expect_same_as_lm <- function(fit, reference, tolerance = 1e-7, info = NULL) {
   methods <- list(
-    coef = coef, vcov = function(x) in_own_units(vcov(x)), confint = confint, residuals = residuals, fitted = fitted,
+    coef = coef, vcov = function(x) in_own_units(vcov(x)), confint = confint,
+    residuals = residuals, fitted = fitted,
     hatvalues = hatvalues, rstandard = rstandard, rstudent = rstudent, cooks = cooks.distance,
     logLik = logLik, AIC = AIC, BIC = BIC, nobs = nobs, anova = anova, deviance = deviance,
     df.residual = df.residual, sigma = sigma, weights = weights, extractAIC = extractAIC,

@@ -7,7 +7,7 @@ test_that("fits are refitted on the rows that they share, however those are labe
   d$sun[c(2, 9)] <- NA
   d$clay[c(9, 21, 33)] <- NA
   shared <- d[-c(2, 9, 21, 33), ]
-  expected <- c(AIC(lm(crop ~ rain + sun, shared, weights = w)), AIC(lm(crop ~ rain + clay, shared)))
+  expected <- AIC(lm(crop ~ rain + sun, shared, weights = w), lm(crop ~ rain + clay, shared))$AIC
   a <- lm(crop ~ rain + sun, d, weights = w)
   for (other in list(d, d[40:1, ], renumbered(d[!is.na(d$clay), ]), renumbered(d[40:1, ]))) {
     set <- on_common_rows(a = a, b = lm(crop ~ rain + clay, other))
@@ -58,7 +58,7 @@ fit_without <- function(d, out, extra) {
   way <- sample(c("filter", "missing", "subset", "weight"), 1)
   if (way == "filter") d <- d[d$keep, ]
   if (way == "missing") d[!d$keep, extra] <- NA
-  if (runif(1) < 0.4) d <- renumbered(d)
+  if (runif(1) < 0.4) rownames(d) <- NULL
   arguments <- switch(way, subset = list(subset = d$keep), weight = list(weights = +d$keep))
   do.call(lm, c(list(formula, d), arguments))
 }

@@ -5,7 +5,8 @@ test_that("na.exclude pads the results, and other actions are honoured", {
   expect_same_as_lm(fit, lm(crop ~ rain + sun, d, na.action = na.exclude))
   expect_length(residuals(fit), 40)
   impute <- function(frame) replace(frame, is.na(frame), 0)
-  expect_same_as_lm(fit_ols(crop ~ sun, d, na.action = impute), lm(crop ~ sun, d, na.action = impute))
+  fit <- fit_ols(crop ~ sun, d, na.action = impute)
+  expect_same_as_lm(fit, lm(crop ~ sun, d, na.action = impute))
   expect_error(fit_ols(crop ~ sun, d, na.action = "na.fail"), class = "lmvet_bad_input")
   expect_error(fit_ols(crop ~ sun, d, na.action = na.pass), "sun", class = "lmvet_bad_input")
 })
@@ -31,7 +32,8 @@ test_that("contrasts come from the argument, the factor or the option", {
   d <- crop_data()
   for (coding in list("contr.sum", contr.helmert, cbind(trend = -1:1))) {
     given <- list(soil = coding)
-    expect_same_as_lm(fit_ols(crop ~ soil, d, contrasts = given), lm(crop ~ soil, d, contrasts = given))
+    fit <- fit_ols(crop ~ soil, d, contrasts = given)
+    expect_same_as_lm(fit, lm(crop ~ soil, d, contrasts = given))
   }
   withr::with_options(list(contrasts = c("contr.sum", "contr.poly")), {
     fit <- fit_ols(crop ~ soil, d)

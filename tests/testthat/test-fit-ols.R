@@ -1,6 +1,7 @@
 test_that("weights, zero weights and offsets are treated as lm() treats them", {
   d <- crop_data()
-  expect_same_as_lm(fit_ols(crop ~ rain + soil, d, weights = w), lm(crop ~ rain + soil, d, weights = w))
+  fit <- fit_ols(crop ~ rain + soil, d, weights = w)
+  expect_same_as_lm(fit, lm(crop ~ rain + soil, d, weights = w))
   d$w[c(1, 14, 15)] <- 0
   fit <- fit_ols(crop ~ rain + offset(sun), d, weights = w, offset = clay / 2)
   expect_same_as_lm(fit, lm(crop ~ rain + offset(sun), d, weights = w, offset = clay / 2))
@@ -82,9 +83,11 @@ test_that("random formulas on random data agree with lm()", {
     reference <- do.call(lm, arguments)
     if (reference$rank == 0L) next
     expect_same_as_lm(fit, reference, 1e-6, info = paste("seed", seed))
-    errors <- sqrt(diag(vcov(reference)))
+    # summary.lm() takes tiny weights for a perfect fit, and warns.
+    errors_of <- function(x) sqrt(diag(suppressWarnings(vcov(x))))
+    errors <- errors_of(reference)
     expect_lt(max(abs(coef(fit) - coef(reference)) / errors, na.rm = TRUE), 1e-7)
-    expect_lt(max(abs(sqrt(diag(vcov(fit))) / errors - 1), na.rm = TRUE), 1e-7)
+    expect_lt(max(abs(errors_of(fit) / errors - 1), na.rm = TRUE), 1e-7)
   }
 })
 

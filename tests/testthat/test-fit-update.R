@@ -39,3 +39,17 @@ test_that("step() takes the path that it takes for lm()", {
   }
   expect_equal(run(fit_ols), run(lm))
 })
+
+test_that("an offset that came through a wrapper's dots is read again from new data", {
+  wrapper <- function(...) fit_ols(...)
+  expect_equal(
+    predict(wrapper(mpg ~ wt, mtcars, offset = hp / 10), mtcars[1:3, ]),
+    predict(lm(mpg ~ wt, mtcars, offset = hp / 10), mtcars[1:3, ])
+  )
+})
+
+test_that("fits made by lapply() do not each keep all the data", {
+  formula <- stats::as.formula("crop ~ rain", env = globalenv())
+  fits <- lapply(list(crop_data(), crop_data(n = 1e4)), fit_ols, formula = formula)
+  expect_lt(length(serialize(fits[[1L]], NULL)), 2e4)
+})
