@@ -35,13 +35,8 @@ test_that("list_words() counts what it leaves out", {
 })
 
 test_that("escaped text and code spans come through pandoc unchanged", {
-  skip_if_not_installed("rmarkdown")
-  skip_if_not(rmarkdown::pandoc_available())
   text <- c("{x}", "a|b", "<b>x</b>", "`a` ``b", "*a* _b_ a_b", "$x$ ~y~ ^z^", "[a](b)", "1. a",
             "- a -- b", "# a", "a\\b &amp; @c", "r ~ x")
   paragraphs <- paste0(c(escape_markdown(text), markdown_code(text)), "\n")
-  input <- withr::local_tempfile(lines = paragraphs)
-  output <- withr::local_tempfile()
-  rmarkdown::pandoc_convert(input, "plain", "markdown", output)
-  expect_equal(Filter(nzchar, readLines(output)), c(text, text))
+  expect_equal(Filter(nzchar, markdown_to(paragraphs, "plain")), c(text, text))
 })
