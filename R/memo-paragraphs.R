@@ -80,7 +80,7 @@ memo_aic_standing <- function(state, i, markup) {
     describe_lead(state, markup, "Of these candidates, the lowest AIC belongs to"),
     if (delta > criterion_noise(state$table) && i != ranked[2L]) {
       sprintf("The AIC of %s is %s above the lowest.", name_models(state, i, markup),
-              format_gap(delta, close_aic))
+              format_margin(delta, close_aic))
     },
     describe_dissent(state, markup)
   )

@@ -69,7 +69,7 @@ augment.lmvet_fit <- function(x, data = NULL, newdata = NULL, se_fit = FALSE, in
   )
   if (is.null(newdata)) {
     added <- c(added, influence_columns(x))
-    rows <- rows_behind_fit(x, rows, names(added$.fitted))
+    rows <- rows_behind_fit(x, rows, names(added$.resid))
     added <- lapply(added, `[`, row.names(rows))
   } else {
     added$.resid <- new_residuals(x, newdata, added$.fitted)

@@ -53,7 +53,7 @@ describe_lead <- function(state, markup, opening = "Lowest AIC of these candidat
   opening <- paste(opening, name_models(state, sort(ranked[tied]), markup))
   if (sum(tied) > 1L) return(paste0(opening, ", in a tie."))
   close <- ranked[!tied & delta < close_aic]
-  lead <- sprintf("%s, %s below %s", opening, format_gap(delta[2L], close_aic),
+  lead <- sprintf("%s, %s below %s", opening, format_margin(delta[2L], close_aic),
                   name_models(state, ranked[2L], markup))
   if (length(close) == 0L) return(paste0(lead, "."))
   if (length(close) == 1L) return(paste0(lead, ", which is too close to call."))
@@ -62,7 +62,7 @@ describe_lead <- function(state, markup, opening = "Lowest AIC of these candidat
 }
 
 # A gap, with the digits that show on which side of `threshold` it lies.
-format_gap <- function(gap, threshold = NULL) {
+format_margin <- function(gap, threshold = NULL) {
   format_distinct(c(abs(gap), threshold), 1L)[1L]
 }
 
@@ -156,5 +156,5 @@ describe_trade <- function(state, i, j, markup) {
 
 describe_change <- function(what, change, noise, threshold, unit = "") {
   if (!is.finite(change) || abs(change) <= noise) return(NULL)
-  paste0(if (change > 0) "raises " else "lowers ", what, " by ", format_gap(change, threshold), unit)
+  paste0(if (change > 0) "raises " else "lowers ", what, " by ", format_margin(change, threshold), unit)
 }
