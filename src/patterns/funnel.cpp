@@ -1,0 +1,134 @@
+// Funnel: a likelihood-ratio test for a spread that changes along an axis or among its groups.
+#include <algorithm>
+#include <optional>
+
+#include "patterns/algebra.h"
+#include "patterns/detector.h"
+#include "patterns/ordering.h"
+#include "patterns/spread.h"
+#include "runtime/distributions.h"
+
+namespace lmvet::patterns {
+namespace {
+
+constexpr double kBowTiePrior = 0.12;  // for a spread that is least or greatest in the middle
+constexpr double kFittedPrior = 0.4;
+
+struct Candidate {
+  Index axis;
+  Index degree;
+  double prior;
+  double rough_log_p;
+};
+
+// Regresses the sizes of the residuals on the axis, which is cheap and ranks candidates well.
+// `sizes` have mean 0 and variance 1.
+void add_candidates(const Axis& axis, Index position, double prior, const Vector& sizes,
+                    std::vector<Candidate>& candidates) {
+  const auto add = [&](Index degree, double part, double statistic, Index df) {
+    const double log_p = distributions::chi_squared_log_upper(statistic, static_cast<double>(df));
+    candidates.push_back({position, degree, prior * part, log_p - std::log(prior * part)});
+  };
+  const Vector sums = axis.sum_by_group(sizes);
+  if (!axis.is_number()) {
+    const double between = sums.cwiseAbs2().cwiseQuotient(axis.counts().cwiseMax(1)).sum();
+    return add(SpreadModel::kByGroup, 1, between, axis.groups() - 1);
+  }
+  const Matrix powers = score_powers(axis, 2);
+  const Matrix gram = cross(axis.counts().asDiagonal() * powers, powers);
+  const Vector effects = Cholesky(gram, 1e-10 * gram.diagonal()).forward(cross(powers, sums));
+  add(1, 1 - kBowTiePrior, effects[1] * effects[1], 1);
+  add(2, kBowTiePrior, effects.tail(2).squaredNorm(), 2);
+}
+
+// Priors are scaled to sum to 1.
+std::optional<Candidate> best_candidate(const Problem& problem, const Refit& fit) {
+  const Vector live = (fit.slack.array() > 0).cast<double>();
+  Vector sizes = fit.standardize(fit.residuals).cwiseAbs();
+  sizes -= live * (sizes.sum() / live.sum());
+  sizes *= std::sqrt(live.sum() / std::max(sizes.squaredNorm(), 1e-12));
+
+  std::vector<Candidate> candidates;
+  const auto predictors = static_cast<double>(std::max<Index>(problem.predictors, 1));
+  for (Index a = 0; a < count_of(problem.axes); ++a) {
+    if (problem.axis(a).is_constant() || fit.has_repaired(Pattern::kFunnel, a)) continue;
+    problem.executor.poll();
+    const double prior = problem.is_fitted(a) ? kFittedPrior : (1 - kFittedPrior) / predictors;
+    add_candidates(problem.axis(a), a, prior, sizes, candidates);
+  }
+  if (candidates.empty()) return std::nullopt;
+  Candidate best = candidates[0];
+  double total = 0;
+  for (const Candidate& candidate : candidates) {
+    total += candidate.prior;
+    if (candidate.rough_log_p < best.rough_log_p - kTie) best = candidate;
+  }
+  best.prior /= total;
+  return best;
+}
+
+// Along a number, the groups at the 90th and 10th percentiles of the rows' spreads. Among groups,
+// the extremes of those that are not much smaller than is usual.
+Indices extreme_groups(const SpreadModel& model, const SpreadFit& fit, const GroupSquares& sums) {
+  const bool by_group = model.degree == SpreadModel::kByGroup;
+  const Vector& counts = model.axis.counts();
+  const double rows = counts.sum(), least_df = std::min(2.0, median(sums.df));
+  Indices inside;
+  double below = 0;
+  for (const Index group : ascending(fit.log_variances)) {
+    const bool central = below + counts[group] > 0.1 * rows && below < 0.9 * rows;
+    if (by_group ? sums.df[group] >= least_df : central) inside.push_back(group);
+    below += counts[group];
+  }
+  return {inside.back(), inside.front()};
+}
+
+Form form_of(const SpreadModel& model, const Vector& log_variances) {
+  if (model.degree == SpreadModel::kByGroup) return Form::kGroups;
+  const double rise = log_variances[log_variances.size() - 1] - log_variances[0];
+  if (std::abs(rise) < 0.7 * (log_variances.maxCoeff() - log_variances.minCoeff())) {
+    return Form::kWavy;
+  }
+  return rise > 0 ? Form::kUpward : Form::kDownward;
+}
+
+// A repair that is too stiff would leave what looks like heavy tails.
+Vector spreads_for(const SpreadModel& model, const GroupSquares& sums) {
+  SpreadFit best = fit_spread(model, sums);
+  for (Index degree = 2 * model.degree; degree > 0 && degree <= 4; degree *= 2) {
+    if (degree >= model.axis.groups() || 20 * static_cast<double>(degree) > sums.df.sum()) break;
+    const SpreadFit richer = fit_spread({model.axis, degree}, sums);
+    if (richer.statistic - 3 * richer.df > best.statistic - 3 * best.df) best = richer;
+  }
+  return (best.log_variances / 2).array().exp();
+}
+
+}  // namespace
+
+Finding find_funnel(const Problem& problem, const Refit& fit) {
+  if (fit.df < 8) return Finding(problem.axes.empty() ? Status::kNoCandidate : Status::kFewRows);
+  const std::optional<Candidate> candidate = best_candidate(problem, fit);
+  if (!candidate) return Finding(Status::kNoCandidate);
+  const SpreadModel model{problem.axis(candidate->axis), candidate->degree};
+  GroupSquares sums(model.axis, fit.residuals, fit.slack);
+  const double factor = small_sample_factor(model, sums);
+  const SpreadFit spread =
+      problem.is_tall() ? fit_spread(model, sums) : fit_spread_and_mean(model, fit, sums);
+  if (spread.df < 1) return Finding(Status::kFewRows);
+
+  Finding found;
+  found.axis = candidate->axis;
+  found.statistic = spread.statistic / factor;
+  found.log_p = distributions::chi_squared_log_upper(found.statistic, spread.df) -
+                std::log(candidate->prior);
+  found.evidence = -found.log_p;
+  found.groups = extreme_groups(model, spread, sums);
+  found.effect =
+      std::exp((spread.log_variances[found.groups[0]] - spread.log_variances[found.groups[1]]) / 2);
+  found.substantial = found.effect >= problem.settings.floors.funnel;
+  found.form = form_of(model, spread.log_variances);
+  if (is_promising(problem, found)) found.repair.spreads = spreads_for(model, sums);
+  return found;
+}
+
+}  // namespace lmvet::patterns

@@ -1,0 +1,130 @@
+// Non-normality: the Shapiro-Wilk test of the standardized residuals, with the approximations of
+// Royston (1992).
+#include <algorithm>
+#include <initializer_list>
+
+#include "patterns/detector.h"
+#include "patterns/ordering.h"
+#include "runtime/distributions.h"
+
+namespace lmvet::patterns {
+namespace {
+
+// The test's range. More rows are represented by evenly spaced quantiles, which only raises p.
+constexpr Index kMostValues = 5000;
+
+double polynomial(double x, std::initializer_list<double> from_highest) {
+  double sum = 0;
+  for (const double coefficient : from_highest) sum = sum * x + coefficient;
+  return sum;
+}
+
+// The sorted standardized residuals, with mean 0 and length 1.
+Vector sorted_sample(const Refit& fit, Index live) {
+  const Vector values = fit.standardize(fit.residuals);
+  Vector sample(std::min(live, kMostValues));
+  Index place = 0, taken = 0;
+  for (const Index row : ascending(values)) {
+    if (fit.slack[row] == 0 || taken == sample.size()) continue;
+    if (place++ == (2 * taken + 1) * live / (2 * sample.size())) sample[taken++] = values[row];
+  }
+  sample.array() -= sample.mean();
+  return sample.normalized();
+}
+
+Vector shapiro_weights(Index count) {
+  const auto n = static_cast<double>(count);
+  Vector weights = Vector::Zero(count);
+  for (Index i = 0; i < count / 2; ++i) {
+    weights[i] = distributions::normal_quantile((static_cast<double>(i) + 0.625) / (n + 0.25));
+    weights[count - 1 - i] = -weights[i];
+  }
+  weights.normalize();
+  const double u = 1 / std::sqrt(n);
+  const Eigen::Vector2d ends(
+      weights[0] - polynomial(u, {-2.706056, 4.434685, -2.071190, -0.147981, 0.221157, 0}),
+      weights[1] - polynomial(u, {-3.582633, 5.682633, -1.752461, -0.293762, 0.042981, 0}));
+  weights *= std::sqrt((1 - 2 * ends.squaredNorm()) / (1 - 2 * weights.head(2).squaredNorm()));
+  weights.head(2) = ends;
+  weights.tail(2) = -ends.reverse();
+  return weights;
+}
+
+double shapiro_log_p(double misfit, double n) {
+  double z = 0;
+  if (n < 11.5) {
+    const double room = std::max(0.459 * n - 2.273 - std::log(misfit), 1e-9);
+    z = (-std::log(room) - polynomial(n, {-6.714e-4, 0.025054, -0.39978, 0.544})) /
+        std::exp(polynomial(n, {-0.0020322, 0.062767, -0.77857, 1.3822}));
+  } else {
+    z = (std::log(misfit) - polynomial(std::log(n), {0.0038915, -0.083751, -0.31082, -1.5861})) /
+        std::exp(polynomial(std::log(n), {0.0030302, -0.082676, -0.4803}));
+  }
+  return distributions::normal_log_upper(z);
+}
+
+// Residuals that are tied together, as the two of a pair are, count for less. The squared odds of
+// a leverage bound the fourth powers of that row's correlations with the others.
+double effective_rows(const Refit& fit, Index live) {
+  const auto slack = fit.slack.array();
+  const double ties = (slack > 0).select(((1 - slack) / slack.max(1e-9)).square(), 0).sum();
+  const auto n = static_cast<double>(live);
+  return std::max(fit.df, n / (1 + ties / n));
+}
+
+// The gain in log-likelihood for each value from the best of a few skewed and heavy-tailed
+// densities. A p-value would understate the case against patterns that have a likelihood.
+double density_gain(const Vector& sample) {
+  const auto n = static_cast<double>(sample.size());
+  const Eigen::ArrayXd r = (sample.array() - sample[sample.size() / 2]) * std::sqrt(n);
+  const auto gain = [](const Eigen::ArrayXd& z, double mean_log_slope) {
+    return mean_log_slope - std::log((z - z.mean()).square().mean()) / 2;
+  };
+  double best = 0;
+  const double short_side = r.cube().sum() > 0 ? r[0] : r[r.size() - 1];
+  for (const double reach : {0.3, 0.5, 0.7, 0.85}) {
+    if (std::abs(short_side) < 1e-6) break;
+    const double skew = -reach / short_side;
+    const Eigen::ArrayXd logs = (1 + skew * r).log();
+    best = std::max(best, gain(logs / skew, -logs.mean()));
+  }
+  for (const double weight : {0.4, 0.7, 1.2, 2.0}) {
+    const Eigen::ArrayXd roots = (1 + (weight * r).square()).sqrt();
+    const Eigen::ArrayXd arcs = r.sign() * (weight * r.abs() + roots).log();
+    best = std::max(best, gain(arcs / weight, -roots.log().mean()));
+  }
+  return best;
+}
+
+// Whichever bend of the normal quantile plot is the stronger: quadratic or cubic.
+Form form_of(const Vector& sample, const Vector& weights) {
+  Vector bend = weights.cwiseAbs2(), twist = weights.array().cube();
+  bend.array() -= bend.mean();
+  twist -= twist.dot(weights) * weights;
+  const double skew = sample.dot(bend.normalized()), tails = sample.dot(twist.normalized());
+  if (std::abs(skew) >= std::abs(tails)) return skew > 0 ? Form::kUpward : Form::kDownward;
+  return tails > 0 ? Form::kHeavyTails : Form::kFlat;
+}
+
+}  // namespace
+
+Finding find_nonnormal(const Problem& problem, const Refit& fit) {
+  if (fit.df < 7) return Finding(Status::kFewRows);
+  const Index live = (fit.slack.array() > 0).count();
+  const Vector sample = sorted_sample(fit, live), weights = shapiro_weights(sample.size());
+  const double rows = effective_rows(fit, live);
+
+  Finding found;
+  found.statistic = std::pow(sample.dot(weights), 2);
+  found.effect = std::max(1 - found.statistic, 1e-15);
+  found.log_p = shapiro_log_p(found.effect, std::min<double>(rows, kMostValues));
+  found.substantial = found.effect >= problem.settings.floors.nonnormal;
+  found.form = form_of(sample, weights);
+  found.repair.reshapes = true;
+  if (is_promising(problem, found)) {
+    found.evidence = found.form == Form::kFlat ? -found.log_p : rows * density_gain(sample);
+  }
+  return found;
+}
+
+}  // namespace lmvet::patterns

@@ -1,0 +1,77 @@
+// A model's fit after some repairs. On the repaired scale its errors should again be independent
+// with equal spread, so every detector can treat it as ordinary least squares.
+#pragma once
+
+#include <vector>
+
+#include "least_squares/solution.h"
+#include "patterns/finding.h"
+#include "patterns/problem.h"
+
+namespace lmvet::patterns {
+
+using FindingList = std::vector<const Finding*>;
+
+class Refit {
+ public:
+  Refit(const Problem& problem, FindingList repaired);
+
+  Index rows() const { return residuals.size(); }
+  Index rank() const { return solution.rank(); }
+  bool is_dropped(Index row) const { return scale_.size() > 0 && scale_[row] == 0; }
+  bool is_reshaped() const { return unshaped.size() > 0; }
+  double lag_correlation() const { return lag_; }
+
+  // Whether one of the repairs is for this pattern on these axes.
+  bool has_repaired(Pattern pattern, Index axis, Index partner = kNoAxis) const;
+
+  // Writes `block.rows()` rows of the columns, on the repaired scale.
+  void transform(const Columns& columns, Index first, Eigen::Ref<Matrix> block) const;
+
+  // Q'Z is `to_coordinates()` of the sum of `cross_regressors()` over Z's transformed blocks.
+  Matrix cross_regressors(Index first, const Eigen::Ref<const Matrix>& block) const;
+  Matrix to_coordinates(const Matrix& sums) const;
+
+  // The listed rows of Q, as columns.
+  Matrix basis_rows(const Indices& which) const;
+
+  // For a column z before its transformation, z'pulls() is its product with the residuals, and
+  // the squares of z times weights() sum to about its squared length.
+  Vector pulls() const;
+  Vector weights() const;
+
+  // `values` over the root of the slack, and 0 where there is none.
+  Vector standardize(const Vector& values) const;
+
+  Solution solution;
+  double df = 0;
+  Vector residuals;  // scaled to length 1
+  Vector slack;      // 1 - leverage; 0 in a dropped row
+  Matrix basis;      // Q, orthonormal; empty when the problem is tall
+  Vector unshaped;   // the residuals before any reshaping
+
+ private:
+  void gather_repairs();
+  void fit_as_given();
+  void fit_repaired();
+  void reshape();
+  Columns design_columns(Indices which) const;
+
+  const Problem& problem_;
+  FindingList repaired_;
+  Vector scale_;  // of each row; empty when all are 1
+  double lag_ = 0;
+  Columns regressors_;  // those that are not aliased
+};
+
+// Calls visit(first, count) on blocks of rows that fit in the cache.
+template <typename Visit>
+void for_each_block(const Problem& problem, const Visit& visit) {
+  constexpr Index kBlockRows = 512;
+  for (Index first = 0; first < problem.rows(); first += kBlockRows) {
+    if (first > 0) problem.executor.poll();
+    visit(first, std::min(kBlockRows, problem.rows() - first));
+  }
+}
+
+}  // namespace lmvet::patterns
