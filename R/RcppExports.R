@@ -81,6 +81,10 @@ cpp_partition_scores <- function(input, triangles, solutions, sums) {
     .Call(`_lmvet_cpp_partition_scores`, input, triangles, solutions, sums)
 }
 
+cpp_diagnose_models <- function(input, predictors, alpha, floors, ordered, threads) {
+    .Call(`_lmvet_cpp_diagnose_models`, input, predictors, alpha, floors, ordered, threads)
+}
+
 cpp_rank_without <- function(input, entrants, winner, group, keep_scores, threads) {
     .Call(`_lmvet_cpp_rank_without`, input, entrants, winner, group, keep_scores, threads)
 }

@@ -246,6 +246,21 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_diagnose_models
+Rcpp::List cpp_diagnose_models(const Rcpp::List& input, const Rcpp::List& predictors, double alpha, const Rcpp::NumericVector& floors, bool ordered, int threads);
+RcppExport SEXP _lmvet_cpp_diagnose_models(SEXP inputSEXP, SEXP predictorsSEXP, SEXP alphaSEXP, SEXP floorsSEXP, SEXP orderedSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type input(inputSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type predictors(predictorsSEXP);
+    Rcpp::traits::input_parameter< double >::type alpha(alphaSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type floors(floorsSEXP);
+    Rcpp::traits::input_parameter< bool >::type ordered(orderedSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_diagnose_models(input, predictors, alpha, floors, ordered, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_rank_without
 Rcpp::List cpp_rank_without(const Rcpp::List& input, const Rcpp::List& entrants, int winner, const Rcpp::IntegerVector& group, bool keep_scores, int threads);
 RcppExport SEXP _lmvet_cpp_rank_without(SEXP inputSEXP, SEXP entrantsSEXP, SEXP winnerSEXP, SEXP groupSEXP, SEXP keep_scoresSEXP, SEXP threadsSEXP) {
@@ -327,6 +342,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_lmvet_cpp_partition_correct", (DL_FUNC) &_lmvet_cpp_partition_correct, 2},
     {"_lmvet_cpp_partition_rows", (DL_FUNC) &_lmvet_cpp_partition_rows, 5},
     {"_lmvet_cpp_partition_scores", (DL_FUNC) &_lmvet_cpp_partition_scores, 4},
+    {"_lmvet_cpp_diagnose_models", (DL_FUNC) &_lmvet_cpp_diagnose_models, 6},
     {"_lmvet_cpp_rank_without", (DL_FUNC) &_lmvet_cpp_rank_without, 6},
     {"_lmvet_cpp_coefficients_without", (DL_FUNC) &_lmvet_cpp_coefficients_without, 3},
     {"_lmvet_cpp_all_finite", (DL_FUNC) &_lmvet_cpp_all_finite, 2},

@@ -107,7 +107,7 @@ Rcpp::List cpp_diagnose_models(const Rcpp::List& input, const Rcpp::List& predic
   const lmvet::Executor executor = lmvet::r_executor(threads);
   const lmvet::patterns::Settings settings{
       alpha,
-      {floors[0], floors[1], floors[2], floors[3], floors[4], floors[5], floors[6], floors[7]},
+      {floors[0], floors[1], floors[2], floors[3], floors[4], floors[5]},
       ordered};
   const std::vector<lmvet::Batch> batches = lmvet::read_batches(input);
   const Axes axes(predictors, batches.at(0).design.rows, executor);

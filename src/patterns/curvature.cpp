@@ -90,7 +90,7 @@ Indices screen(const Problem& problem, const Refit& fit, const Indices& open) {
     problem.executor.poll();
     shares[k] = rough_share(problem.axis(open[k]), pulls, weights);
   }
-  const double floor = problem.settings.floors.curvature;
+  const double floor = problem.settings.floors.share;
   Indices chosen = shortlist(fit, shares, kColumnsPerAxis, floor);
   for (Index& k : chosen) k = open[k];
   return chosen;
@@ -155,7 +155,7 @@ Finding find_curvature(const Problem& problem, const Refit& fit) {
   Finding best(Status::kNoCandidate);
   const Trial* winner = nullptr;
   for (const Trial& trial : trials) {
-    Finding found = trial.test.finding(trial.prior / total, problem.settings.floors.curvature);
+    Finding found = trial.test.finding(trial.prior / total, problem.settings.floors.share);
     if (!(found.evidence > best.evidence + kTie)) continue;
     best = std::move(found);
     winner = &trial;

@@ -125,7 +125,7 @@ Finding find_funnel(const Problem& problem, const Refit& fit) {
   found.groups = extreme_groups(model, spread, sums);
   found.effect =
       std::exp((spread.log_variances[found.groups[0]] - spread.log_variances[found.groups[1]]) / 2);
-  found.substantial = found.effect >= problem.settings.floors.funnel;
+  found.substantial = found.effect >= problem.settings.floors.spread_ratio;
   found.form = form_of(model, spread.log_variances);
   if (is_promising(problem, found)) found.repair.spreads = spreads_for(model, sums);
   return found;

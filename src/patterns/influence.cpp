@@ -44,7 +44,7 @@ Finding weigh_rows(const Problem& problem, const Refit& given, const Finding& ou
   found.statistic = deletion.shift.squaredNorm() * given.df / static_cast<double>(given.rank());
   found.log_p = outliers.log_p;
   found.effect = deletion.standard_errors();
-  found.substantial = found.effect >= problem.settings.floors.influence;
+  found.substantial = found.effect >= problem.settings.floors.shift;
   found.consequence = consequence_of(problem.model(), given.solution, deletion.shift);
   if (significant) found.status = found.substantial ? Status::kFlagged : Status::kSlight;
   return found;

@@ -139,7 +139,7 @@ std::vector<Pair> screen(const Problem& problem, const Refit& fit, const std::ve
     }
   }
   std::vector<Pair> chosen;
-  for (const Index k : shortlist(fit, shares, 4, problem.settings.floors.interaction)) {
+  for (const Index k : shortlist(fit, shares, 4, problem.settings.floors.share)) {
     chosen.push_back(pairs[k]);
   }
   return chosen;
@@ -172,7 +172,7 @@ Finding find_interaction(const Problem& problem, const Refit& fit) {
       continue;
     }
     testable += 1;
-    Finding found = test.finding(1, problem.settings.floors.interaction);
+    Finding found = test.finding(1, problem.settings.floors.share);
     if (!(found.evidence > best.evidence + kTie)) continue;
     best = std::move(found);
     best.axis = pair.first;

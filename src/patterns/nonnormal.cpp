@@ -41,12 +41,16 @@ Vector shapiro_weights(Index count) {
   }
   weights.normalize();
   const double u = 1 / std::sqrt(n);
-  const Eigen::Vector2d ends(
-      weights[0] - polynomial(u, {-2.706056, 4.434685, -2.071190, -0.147981, 0.221157, 0}),
-      weights[1] - polynomial(u, {-3.582633, 5.682633, -1.752461, -0.293762, 0.042981, 0}));
-  weights *= std::sqrt((1 - 2 * ends.squaredNorm()) / (1 - 2 * weights.head(2).squaredNorm()));
-  weights.head(2) = ends;
-  weights.tail(2) = -ends.reverse();
+  const double first =
+      weights[0] - polynomial(u, {-2.706056, 4.434685, -2.071190, -0.147981, 0.221157, 0});
+  const double second =
+      weights[1] - polynomial(u, {-3.582633, 5.682633, -1.752461, -0.293762, 0.042981, 0});
+  weights *= std::sqrt((1 - 2 * (first * first + second * second)) /
+                       (1 - 2 * weights.head(2).squaredNorm()));
+  weights[0] = first;
+  weights[1] = second;
+  weights[count - 2] = -second;
+  weights[count - 1] = -first;
   return weights;
 }
 
@@ -118,7 +122,7 @@ Finding find_nonnormal(const Problem& problem, const Refit& fit) {
   found.statistic = std::pow(sample.dot(weights), 2);
   found.effect = std::max(1 - found.statistic, 1e-15);
   found.log_p = shapiro_log_p(found.effect, std::min<double>(rows, kMostValues));
-  found.substantial = found.effect >= problem.settings.floors.nonnormal;
+  found.substantial = found.effect >= problem.settings.floors.misfit;
   found.form = form_of(sample, weights);
   found.repair.reshapes = true;
   if (is_promising(problem, found)) {

@@ -75,8 +75,8 @@ class Search {
     const Floors& floors = problem_.settings.floors;
     best.effect = deletion.farthest();
     best.substantial =
-        best.effect >= floors.outliers || deletion.standard_errors() >= floors.influence ||
-        path.share(best_count) >= floors.outlier_share * static_cast<double>(best_count);
+        best.effect >= floors.distance || deletion.standard_errors() >= floors.shift ||
+        path.share(best_count) >= floors.share * static_cast<double>(best_count);
   }
 
   // How many rows are at least as remote as `nearest`; 0 when it is not among the remote ones.
@@ -165,7 +165,7 @@ Finding find_gap(const Problem& problem, const Refit& fit) {
   for (Index k = 0; k + span < spacings.size(); ++k) {
     left = std::max(left - std::pow(sizes[order[k]], 2), 1e-13);
     const double sigma = std::sqrt(left / (fit.df - static_cast<double>(k + 1)));
-    if (sizes[order[k]] < problem.settings.floors.outliers * sigma) continue;
+    if (sizes[order[k]] < problem.settings.floors.distance * sigma) continue;
     const double ratio = spacings[k] / std::max(spacings.segment(k + 1, span).sum(), 1e-12);
     const double log_p = std::log((k + 1) * (k + 2)) - static_cast<double>(span) * std::log1p(ratio);
     if (-log_p <= best.evidence) continue;

@@ -9,9 +9,9 @@
 
 namespace lmvet::patterns {
 
-// The least effects worth a flag; ?pattern_floors gives their units.
+// The least effects worth a flag; ?residual_patterns gives their units.
 struct Floors {
-  double curvature, interaction, funnel, serial, outliers, outlier_share, influence, nonnormal;
+  double share, spread_ratio, correlation, distance, shift, misfit;
 };
 
 struct Settings {

@@ -133,6 +133,7 @@ void Refit::fit_repaired() {
   model.predictors.resize(regressors.width);
   std::iota(model.predictors.begin(), model.predictors.end(), 0);
   model.response = regressors.width;
+  model.tolerance = given.tolerance;
   Indices targets{given.response};
   if (given.offset != kNoColumn) {
     model.offset = model.response + 1;
@@ -156,7 +157,7 @@ void Refit::fit_repaired() {
     load(first);
     triangle.merge(triangularize(batch.design, executor), executor);
   }
-  const std::vector<Solution> solutions{solve(triangle, model, kRankTolerance, executor)};
+  const std::vector<Solution> solutions{solve(triangle, model, model.tolerance, executor)};
   solution = solutions[0];
   residuals.resize(rows);
   slack.resize(rows);

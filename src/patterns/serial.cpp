@@ -114,7 +114,7 @@ Finding find_serial(const Problem& problem, const Refit& fit) {
                 std::log(runs ? 1 - kAlternationPrior : kAlternationPrior);
   found.evidence = -found.log_p;
   found.effect = correlation;
-  found.substantial = (runs ? correlation : -correlation) >= problem.settings.floors.serial;
+  found.substantial = (runs ? correlation : -correlation) >= problem.settings.floors.correlation;
   found.form = runs ? Form::kUpward : Form::kDownward;
   if (!is_promising(problem, found)) return found;
   if (runs && !problem.settings.ordered && is_sorted_by_response(problem)) {
