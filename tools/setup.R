@@ -44,7 +44,7 @@ install_from_debian <- function(packages) {
   message("Installing with apt: ", toString(packages))
   if (!as_root("apt-get", "-qq", "update")) return(message("apt is not usable here."))
   offered <- intersect(packages, system2("apt-cache", "pkgnames", stdout = TRUE))
-  as_root("apt-get", "-qq", "install", "--yes", "--no-install-recommends", offered)
+  invisible(as_root("apt-get", "-qq", "install", "--yes", "--no-install-recommends", offered))
 }
 
 install_from_repositories <- function(packages) {
