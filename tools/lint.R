@@ -29,8 +29,18 @@ describe_lints <- function(file) {
   }, "")
 }
 
+# R lets a later file replace an earlier one's function without a word.
+names_defined_twice <- function() {
+  defined <- unlist(lapply(list.files("R", full.names = TRUE), function(file) {
+    assignments <- Filter(function(code) rlang::is_call(code, "<-"), as.list(parse(file)))
+    vapply(assignments, function(code) deparse1(code[[2L]]), "")
+  }))
+  sprintf("R/: %s is defined more than once.", unique(defined[duplicated(defined)]))
+}
+
 # A worker's error comes back as text, and so counts as a lint.
 invisible(loadNamespace("lintr"))
 lints <- unlist(parallel::mclapply(files, describe_lints, mc.cores = parallel::detectCores()))
+lints <- c(lints, names_defined_twice())
 writeLines(c(lints, paste(length(lints), "lints in", length(files), "files")))
 quit(status = as.integer(length(lints) > 0L))
