@@ -32,8 +32,11 @@ evaluate_variables <- function(terms, columns, rows) {
   listed <- lapply(terms, function(x) as.vector(attr(x, "variables"), "list")[-1L])
   expressions <- unlist(listed, recursive = FALSE, use.names = FALSE)
   owner <- rep.int(seq_along(terms), lengths(listed))
-  names <- as.character(expressions)
-  is_column <- names %in% names(columns) & vapply(expressions, is.symbol, NA)
+  is_symbol <- vapply(expressions, is.symbol, NA)
+  names <- character(length(expressions))
+  names[is_symbol] <- vapply(expressions[is_symbol], as.character, "")
+  names[!is_symbol] <- vapply(expressions[!is_symbol], deparse1, "", backtick = TRUE)
+  is_column <- is_symbol & names %in% names(columns)
   check_unambiguous(names[is_column], columns)
 
   # `poly(x, degree)` is another variable in each environment that has its own `degree`.

@@ -45,6 +45,12 @@ test_that("a column taken out of the dot is not checked as a predictor", {
   expect_equal(score_formulas(mpg ~ . - id - site, data = d)$AIC, AIC(lm(mpg ~ wt, d)))
 })
 
+test_that("odd column names are only labels", {
+  d <- setNames(mtcars[c("mpg", "wt", "hp")], c("miles {per} gallon", "2nd `wt`", "log(hp)"))
+  formula <- `miles {per} gallon` ~ `2nd \`wt\`` + poly(`log(hp)`, 2L)
+  expect_equal(coef(get_model(compare_models(formula, data = d), 1)), coef(lm(formula, d)))
+})
+
 test_that("bad data are refused by name", {
   refused <- function(pattern, ..., data = mtcars) {
     expect_error(score_formulas(..., data = data), pattern, class = "lmvet_bad_input")
