@@ -119,9 +119,10 @@ deletion_race <- function(set, table) {
 new_race <- function(set, aic, parameters, extra_parameters, log_slopes) {
   tied <- which(aic <= min(aic, na.rm = TRUE) + 1e-7)
   winner <- tied[which.min(parameters[tied])]
+  rivals <- aic[-winner]
   shift <- 2 * extra_parameters - 2 * vapply(log_slopes, sum, 0)
   list(
-    AIC = aic, winner = winner, lead = sort(aic[-winner])[1L] - aic[winner],
+    AIC = aic, winner = winner, lead = rivals[which.min(rivals)][1L] - aic[winner],
     parameters = as.double(parameters), shift = replace(shift, is.na(aic), NA),
     log_slopes = log_slopes,
     alignments = lapply(set$models, function(model) {

@@ -3,9 +3,8 @@
 # Only this many proposals for each flag, those with the best scores, are rechecked.
 most_rechecked <- 8L
 
-# list(set, rows): the model followed by its revisions, and the lines of the result.
-revise_model <- function(set, i, flags, most, diagnose) {
-  base <- revision_base(set, i)
+# list(set, lines): the model followed by its revisions, and the lines of the result.
+revise_model <- function(base, flags, most, diagnose) {
   offers <- offers_for_flags(base, flags)
   trial <- fit_proposals(base, unique(unlist(offers, recursive = FALSE)))
   shortlists <- lapply(offers, function(offer) shortlist(trial, which(trial$proposals %is_in% offer)))

@@ -2,21 +2,25 @@
 # the same rows, that shares every variable it has in common with the original.
 
 # What proposals need to know about model `i`.
-revision_base <- function(set, i) {
+revision_base <- function(set, i, given) {
+  runnable <- runnable_call(set, i, given)
   set <- select_models(set, i)
+  set$models[[1L]]$call <- runnable$call
   expressions <- variable_expressions(set, 1L)
   # A response that is no function of one variable can still be transformed as a whole.
   scale <- tryCatch(response_scale(set, 1L), lmvet_incomparable = function(cause) {
     list(variable = expressions[[1L]], values = as.double(model_response(set, 1L)))
   })
   values <- model_predictors(set, 1L)
-  predictors <- Map(describe_predictor, names(values), values, MoreArgs = list(set = set))
+  predictors <- Map(describe_predictor, names(values), values,
+                    MoreArgs = list(set = set, data = runnable$data))
   raw <- model_raw_data(set, 1L)
   model <- set$models[[1L]]
   list(
     set = set, label = names(set$models), model = model, formula = model_formula(set, 1L),
     expressions = expressions, scale = scale, predictors = predictors, fit = solve_model(set, 1L),
-    uses_all_rows = isTRUE(model$rows$total == length(scale$values)),
+    data = runnable$data, uses_all_rows = isTRUE(model$rows$total == length(scale$values)),
+    frame_terms = attr(model_frame(set, 1L), "terms"),
     known = c(expressions, lapply(names(raw), as.symbol), scale$variable),
     known_values = unname(c(model_variables(set, 1L), raw, list(scale$values)))
   )
@@ -24,19 +28,18 @@ revision_base <- function(set, i) {
 
 # `expr` is the predictor as written, and `number` the same for use in arithmetic. `carriers` are
 # the model's variables that are functions of it alone, such as x and I(x^2).
-describe_predictor <- function(name, values, set) {
+describe_predictor <- function(name, values, set, data) {
   model <- set$models[[1L]]
-  expressions <- variable_expressions(set, 1L)[-1L]
-  position <- match(name, names(model$variables)[-1L])
+  expressions <- variable_expressions(set, 1L)[in_terms(model)]
+  position <- match(name, names(model$variables)[in_terms(model)])
   expr <- if (!is.na(position)) expressions[[position]] else as.symbol(name)
   if (is.na(position) && !name %in% names(model$raw)) expr <- attempt(str2lang(name)) %||% expr
   is_carrier <- function(variable) {
     rest <- replace_parts(variable, list(expr), list(0))
-    !identical(rest, variable) && !any(column_names(rest) %in% names(model$raw)) &&
-      !rlang::is_call(variable, "offset")
+    !identical(rest, variable) && !any(column_names(rest) %in% names(model$raw))
   }
   is_date <- identical(unname(attr(model$terms, "dataClasses")[name]), "other") ||
-    inherits(model_raw_data(set, 1L)[[name]], c("Date", "POSIXt", "difftime"))
+    inherits(data[[name]] %||% model_raw_data(set, 1L)[[name]], c("Date", "POSIXt", "difftime"))
   list(
     name = name, values = values, expr = expr, carriers = Filter(is_carrier, expressions),
     number = if (is_date) call("as.numeric", expr) else expr
@@ -62,8 +65,8 @@ add_revision <- function(set, base, proposal) {
   expressions <- as.list(attr(terms, "variables"))[-1L]
   old <- match(expressions, base$expressions)
   positions <- model$variables[old]
-  fixed <- variable_expressions(base$set, 1L, fixed = TRUE)[old]
-  classes <- (attr(model$terms, "dataClasses") %||% character())[old]
+  fixed <- as.list(attr(base$frame_terms, "predvars"))[-1L][old]
+  classes <- attr(base$frame_terms, "dataClasses")[old]
   for (j in which(is.na(old))) {
     values <- revised_variable(base, expressions[[j]])
     if (is.null(values)) return(NULL)

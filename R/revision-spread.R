@@ -83,10 +83,9 @@ weight_proposals <- function(base, guilty) {
 fitted_predictor <- function(base) {
   call <- base$model$call
   if (any(all.vars(call$data) %in% names(base$model$raw))) return(NULL)
-  has_factors <- any(vapply(base$known_values, is.factor, NA))
   expr <- if (base$uses_all_rows) {
     call("fitted", call)
-  } else if (!is.null(call$data) && !(has_factors && loses_levels(base))) {
+  } else if (predicts_every_row(base)) {
     call("predict", call, call$data)
   }
   if (!is.null(expr)) {
@@ -94,10 +93,9 @@ fitted_predictor <- function(base) {
   }
 }
 
-# Whether `predict()` might meet a level that the fit never saw.
-loses_levels <- function(base) {
-  call <- base$model$call
-  is.null(attempt(stats::predict(fit_from_set(base$set, 1L), eval(call$data, user_environment()))))
+# `predict()` fails on a level that only the dropped rows have.
+predicts_every_row <- function(base) {
+  !is.null(base$data) && !is.null(attempt(stats::predict(fit_from_set(base$set, 1L), base$data)))
 }
 
 # A variance that is a power, or an exponential, of the suspect.

@@ -59,6 +59,8 @@ spline_proposal <- function(df, base, predictor) {
 }
 
 interaction_proposals <- function(base, pair) {
+  cells <- prod(vapply(pair, function(predictor) max(1, nlevels(predictor$values)), 0))
+  if (cells + length(base$fit$coefficients) > max_columns()) return(NULL)
   sides <- lapply(pair, function(predictor) {
     if (list(predictor$expr) %in% predictor$carriers) return(predictor$expr)
     c(predictor$carriers, predictor$expr)[[1L]]

@@ -63,18 +63,16 @@
 suggest_revisions <- function(x, models = NULL, ..., data = NULL, alpha = 0.05, most = 3L) {
   refuse_partitioned(x, "`suggest_revisions()`")
   check_number(most, lower = 1, whole = TRUE)
-  data_expr <- if (!is.null(data)) substitute(data)
+  given <- if (!is.null(data)) list(expr = substitute(data), data = data)
   set <- as_model_set(x, data, label = fit_label(substitute(x)))
   chosen <- if (is.null(models)) leading_models(x, set) else match_models(models, names(set$models))
-  set <- select_models(set, chosen)
   settings <- list(alpha = alpha, ...)
   diagnose <- function(set) do.call(diagnose_models, c(list(quote(set)), settings))
-  patterns <- diagnose(set)
+  patterns <- diagnose(select_models(set, chosen))
   flags <- flags_by_model(patterns)
 
-  revised <- lapply(unname(which(lengths(flags) > 0L)), function(i) {
-    set$models[[i]]$call <- runnable_call(set, i, data_expr)
-    revise_model(set, i, flags[[i]], most, diagnose)
+  revised <- lapply(unname(which(lengths(flags) > 0L)), function(k) {
+    revise_model(revision_base(set, chosen[k], given), flags[[k]], most, diagnose)
   })
   sets <- lapply(revised, `[[`, "set")
   structure(
