@@ -197,15 +197,8 @@ coefficient_moves <- function(set, i, group) {
 }
 
 largest_moves <- function(estimates, errors, without) {
-  largest <- rep(NA_integer_, nrow(without))
-  record <- rep(-1, nrow(without))
-  for (k in which(!is.na(estimates))) {
-    size <- abs(without[, k] - estimates[[k]]) / errors[[k]]
-    size[is.na(without[, k])] <- Inf
-    larger <- which(size > record)
-    largest[larger] <- k
-    record[larger] <- size[larger]
-  }
+  largest <- cpp_largest_moves(without, estimates, errors)
+  largest[largest == 0L] <- NA
   moved <- without[cbind(seq_along(largest), largest)]
   estimate <- unname(estimates)[largest]
   list(

@@ -8,7 +8,7 @@ namespace {
 
 using lmvet::Index;
 
-// Borrows from a `deletion_entrants()`.
+// Borrows from what `new_race()` returns.
 std::vector<lmvet::Entrant> read_entrants(const Rcpp::List& input) {
   const Rcpp::NumericVector parameters = input["parameters"];
   const Rcpp::NumericVector shift = input["shift"];
@@ -79,4 +79,13 @@ Rcpp::NumericMatrix cpp_coefficients_without(const Rcpp::List& input,
   return with_na(lmvet::RowDeletion(batch.design, batch.models.front(), fit.triangle, fit.solution,
                                     rows, executor)
                      .coefficients_without());
+}
+
+// Zero where no coefficient was estimated.
+// [[Rcpp::export(rng = false)]]
+Rcpp::IntegerVector cpp_largest_moves(const Rcpp::NumericMatrix& without,
+                                      const Rcpp::NumericVector& estimates,
+                                      const Rcpp::NumericVector& errors) {
+  return lmvet::to_r(lmvet::largest_moves(
+      lmvet::matrix_view(without), lmvet::vector_view(estimates), lmvet::vector_view(errors)));
 }

@@ -1,5 +1,6 @@
 #include "sensitivity/deletion.h"
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 
@@ -9,9 +10,12 @@ namespace lmvet {
 namespace {
 
 constexpr double kNaN = std::numeric_limits<double>::quiet_NaN();
+constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
 // An update that leaves less than this share of what it started from has lost too many digits.
 constexpr double kCancellation = 1e-5;
+
+constexpr Index kBlockRows = 256;
 
 double gaussian_aic(double rss, double rows, double sum_log_weights, Index rank) {
   return aic(gaussian_log_likelihood(rss, rows, sum_log_weights), static_cast<double>(rank + 1));
@@ -51,6 +55,24 @@ std::vector<Reduced> refit_without(const Batch& batch, const Indices& rows,
   return fits;
 }
 
+Indices largest_moves(const Eigen::Ref<const Matrix>& without, const Vector& estimates,
+                      const Vector& errors) {
+  Indices largest(without.rows(), kNoColumn);
+  Vector record = Vector::Constant(without.rows(), -1);
+  for (Index k = 0; k < without.cols(); ++k) {
+    if (std::isnan(estimates[k])) continue;
+    const double per_error = 1 / errors[k];
+    for (Index row = 0; row < without.rows(); ++row) {
+      const double value = without(row, k);
+      const double size =
+          std::isnan(value) ? kInfinity : std::abs(value - estimates[k]) * per_error;
+      largest[row] = size > record[row] ? k : largest[row];
+      record[row] = std::max(record[row], size);
+    }
+  }
+  return largest;
+}
+
 RowDeletion::RowDeletion(const Design& design, const Model& model, const Triangle& triangle,
                          const Solution& solution, const RowOutput& rows, const Executor& executor)
     : design_(design),
@@ -63,40 +85,47 @@ RowDeletion::RowDeletion(const Design& design, const Model& model, const Triangl
       aic_at_unit_rss_(
           gaussian_aic(1, triangle.rows - 1, triangle.sum_log_weights, solution.rank())) {}
 
-double RowDeletion::aic_without(Index row) const {
-  if (solution_.is_exact()) return kNaN;
-  if (needs_refit(row)) return refit(row).aic;
-  const double rss = rss_without(row);
-  if (rss <= 0) return kNaN;
-  const double lost_coefficient = rows_.leverages[row] == 1 ? 2 : 0;
-  const double lost_weight = design_.weights == nullptr ? 0 : std::log(weight(row));
-  return aic_at_unit_rss_ + (triangle_.rows - 1) * std::log(rss) + lost_weight - lost_coefficient;
+void RowDeletion::write_aic_without(Vector& aic) const {
+  if (solution_.is_exact()) {
+    aic.setConstant(kNaN);
+    return;
+  }
+  for (Index row = 0; row < design_.rows; ++row) {
+    const double rss = rss_without(row);
+    if (needs_refit(row, rss)) {
+      aic[row] = refit(row).aic;
+      continue;
+    }
+    aic[row] = rss > 0 ? aic_at_unit_rss_ + (triangle_.rows - 1) * std::log(rss) : kNaN;
+    if (design_.weights != nullptr) aic[row] += std::log(weight(row));
+    if (rows_.leverages[row] == 1) aic[row] -= 2;  // a coefficient goes with the row
+  }
 }
 
 Matrix RowDeletion::coefficients_without() const {
-  const Eigen::Map<const Matrix> basis(rows_.basis, design_.rows, solution_.rank());
-  Matrix result(design_.rows, count_of(model_.predictors));
-  result.setConstant(kNaN);
-  Vector moved(solution_.rank());
-  Vector direction(solution_.rank());
-  for (Index row = 0; row < design_.rows; ++row) {
-    if (row % 1024 == 0) executor_.poll();
-    if (needs_refit(row)) {
-      result.row(row) = refit(row).coefficients;
-      continue;
+  const Index rank = solution_.rank();
+  const Eigen::Map<const Matrix> basis(rows_.basis, design_.rows, rank);
+  const bool exact = solution_.is_exact();
+  Matrix result = Matrix::Constant(design_.rows, count_of(model_.predictors), kNaN);
+  for (Index first = 0; first < design_.rows; first += kBlockRows) {
+    executor_.poll();
+    const Index count = std::min(kBlockRows, design_.rows - first);
+    const Matrix directions = solution_.r_inverse * basis.middleRows(first, count).transpose();
+    Vector moved(rank);
+    for (Index row = first; row < first + count; ++row) {
+      if (needs_refit(row, exact ? solution_.rss : rss_without(row))) {
+        result.row(row) = refit(row).coefficients;
+        continue;
+      }
+      const double leverage = rows_.leverages[row];
+      if (leverage == 1) {
+        moved = drop_direction(directions.col(row - first));
+      } else {
+        const double pull = std::sqrt(weight(row)) * rows_.residuals[row] / (1 - leverage);
+        moved = solution_.coefficients - pull * directions.col(row - first);
+      }
+      for (Index k = 0; k < rank; ++k) result(row, solution_.kept[k]) = moved[k];
     }
-    direction.setZero();
-    for (Index k = 0; k < solution_.rank(); ++k) {
-      direction.head(k + 1) += basis(row, k) * solution_.r_inverse.col(k).head(k + 1);
-    }
-    if (rows_.leverages[row] == 1) {
-      moved = drop_direction(direction);
-    } else {
-      const double pull =
-          std::sqrt(weight(row)) * rows_.residuals[row] / (1 - rows_.leverages[row]);
-      moved = solution_.coefficients - pull * direction;
-    }
-    for (Index k = 0; k < solution_.rank(); ++k) result(row, solution_.kept[k]) = moved[k];
   }
   return result;
 }
@@ -113,13 +142,12 @@ double RowDeletion::rss_without(Index row) const {
   return solution_.rss - weight(row) * residual * residual / (1 - leverage);
 }
 
-bool RowDeletion::needs_refit(Index row) const {
+bool RowDeletion::needs_refit(Index row, double rss_left) const {
   const double leverage = rows_.leverages[row];
   if (leverage == 1) return dwarfs_a_column(row);
   if (1 - leverage < kCancellation) return true;
   const bool keeps_residual = triangle_.rows - 1 > static_cast<double>(solution_.rank());
-  return keeps_residual && !solution_.is_exact() &&
-         rss_without(row) < kCancellation * solution_.rss;
+  return keeps_residual && rss_left < kCancellation * solution_.rss;
 }
 
 // A wild value gives a leverage that rounds to 1, yet its column is still there without the row.

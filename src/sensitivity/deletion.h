@@ -15,6 +15,11 @@ struct Reduced {
 std::vector<Reduced> refit_without(const Batch& batch, const Indices& rows,
                                    const Executor& executor);
 
+// For each row of `without`, the coefficient furthest from its estimate in standard errors. One
+// that can no longer be estimated is furthest of all. kNoColumn when none was estimated.
+Indices largest_moves(const Eigen::Ref<const Matrix>& without, const Vector& estimates,
+                      const Vector& errors);
+
 // Leaves out each row in turn, by the updating formulas for least squares. The few
 // rows where those would cancel to rounding error are refitted. It borrows all its arguments.
 class RowDeletion {
@@ -23,7 +28,7 @@ class RowDeletion {
               const Solution& solution, const RowOutput& rows, const Executor& executor);
 
   // As Reduced::aic, and NaN when the fit to all rows was already exact.
-  double aic_without(Index row) const;
+  void write_aic_without(Vector& aic) const;
 
   // One row for each row left out, as in Reduced::coefficients. Needs RowOutput::basis.
   Matrix coefficients_without() const;
@@ -31,7 +36,7 @@ class RowDeletion {
  private:
   double weight(Index row) const;
   double rss_without(Index row) const;
-  bool needs_refit(Index row) const;
+  bool needs_refit(Index row, double rss_left) const;
   bool dwarfs_a_column(Index row) const;
   Reduced refit(Index row) const;
   Vector drop_direction(const Vector& direction) const;

@@ -28,6 +28,7 @@ void record_batch(const Batch& batch, const std::vector<Entrant>& entrants, Stan
   const Triangle triangle = triangularize(batch.design, executor);
   Matrix residuals(rows, std::min(models, kModelsPerPass));
   Matrix leverages(rows, residuals.cols());
+  Vector aic(rows);
   Batch part{batch.design, {}, {}};
 
   for (Index first = 0; first < models; first += kModelsPerPass) {
@@ -45,12 +46,11 @@ void record_batch(const Batch& batch, const std::vector<Entrant>& entrants, Stan
     for (Index m = 0; m < count; ++m) {
       executor.poll();
       const Entrant& entrant = entrants[part.members[m]];
-      const RowDeletion deletion(part.design, part.models[m], triangle, solutions[m], outputs[m],
-                                 executor);
+      RowDeletion(part.design, part.models[m], triangle, solutions[m], outputs[m], executor)
+          .write_aic_without(aic);
       for (Index row = 0; row < rows; ++row) {
         const Index own = entrant.own_row(row);
-        standings.record(row, part.members[m],
-                         deletion.aic_without(own) + entrant.shift + adjustment(entrant, own));
+        standings.record(row, part.members[m], aic[own] + entrant.shift + adjustment(entrant, own));
       }
     }
   }
