@@ -93,6 +93,10 @@ cpp_coefficients_without <- function(input, group, threads) {
     .Call(`_lmvet_cpp_coefficients_without`, input, group, threads)
 }
 
+cpp_largest_moves <- function(without, estimates, errors) {
+    .Call(`_lmvet_cpp_largest_moves`, without, estimates, errors)
+}
+
 cpp_all_finite <- function(variables, threads) {
     .Call(`_lmvet_cpp_all_finite`, variables, threads)
 }

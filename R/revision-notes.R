@@ -1,6 +1,6 @@
 # The lines of a `suggest_revisions()` result, and the words in them.
 
-revision_lines <- function(base, trial, flags, chosen) {
+revision_lines <- function(base, trial, flags, chosen, settings) {
   shown <- unique(chosen$proposal)
   set <- select_models(trial$set, c(1L, shown + 1L))
   labels <- vapply(trial$proposals[shown], `[[`, "", "label")
@@ -25,7 +25,7 @@ revision_lines <- function(base, trial, flags, chosen) {
     names(set$models)[-1L][clears]
   }
   unanswered <- lapply(flags[setdiff(seq_along(flags), chosen$flag)], function(flag) {
-    revision_line(base, flag, call = investigation_call(base, flag),
+    revision_line(base, flag, call = investigation_call(base, flag, settings),
                   note = investigation_note(flag, clearers(flag)))
   })
   list(set = set, lines = c(refitted, unanswered))
@@ -86,14 +86,14 @@ recheck_sentences <- function(flags, flag, after) {
 }
 
 # A call that looks closer, and changes nothing.
-investigation_call <- function(base, flag) {
+investigation_call <- function(base, flag, settings) {
   original <- base$model$call
   code_text(if (flag$pattern %in% c("outliers", "influence") && length(flag$rows)) {
     call("deletion_sensitivity", original, rows = utils::head(as.character(flag$rows), 50L))
-  } else if (flag$pattern == "serial") {
-    call("acf", call("residuals", original), na.action = quote(na.pass))
   } else {
-    call("plot", call("residual_patterns", original))
+    checks <- call("residual_patterns", original)
+    checks$order_by <- settings$order_by
+    call("plot", checks)
   })
 }
 

@@ -103,7 +103,7 @@ autoplot.lmvet_revisions <- function(object, revisions = NULL, ...) {
   shown <- object[plotted_lines(object, revisions), ]
   labels <- unique(stats::na.omit(c(rbind(shown$model, shown$revision))))
   set <- select_models(state$set, labels)
-  patterns <- do.call(diagnose_models, c(list(quote(set)), state$settings))
+  patterns <- diagnose_with(set, state$settings)
   titles <- paste(ifelse(labels %in% shown$model, "Before:", "After:"), labels)
   refitted <- shown[!is.na(shown$revision) & !duplicated(shown$revision), ]
   words <- if (nrow(refitted)) {

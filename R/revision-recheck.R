@@ -4,17 +4,19 @@
 most_rechecked <- 8L
 
 # list(set, lines): the model followed by its revisions, and the lines of the result.
-revise_model <- function(base, flags, most, diagnose) {
+revise_model <- function(base, flags, most, settings) {
   offers <- offers_for_flags(base, flags)
   trial <- fit_proposals(base, unique(unlist(offers, recursive = FALSE)))
   shortlists <- lapply(offers, function(offer) shortlist(trial, which(trial$proposals %is_in% offer)))
   rechecked <- sort(unique(unlist(shortlists)))
-  after <- if (length(rechecked)) flags_by_model(diagnose(select_models(trial$set, rechecked + 1L)))
-  trial$after[rechecked] <- after
+  if (length(rechecked)) {
+    patterns <- diagnose_with(select_models(trial$set, rechecked + 1L), settings)
+    trial$after[rechecked] <- flags_by_model(patterns)
+  }
   ranked <- Map(rank_revisions, shortlists, seq_along(flags),
                 MoreArgs = list(trial = trial, flags = flags))
   chosen <- choose_revisions(ranked, most)
-  revision_lines(base, trial, flags, chosen)
+  revision_lines(base, trial, flags, chosen, settings)
 }
 
 `%is_in%` <- function(items, set) {

@@ -41,7 +41,8 @@ describe_predictor <- function(name, values, set, data) {
   is_date <- identical(unname(attr(model$terms, "dataClasses")[name]), "other") ||
     inherits(data[[name]] %||% model_raw_data(set, 1L)[[name]], c("Date", "POSIXt", "difftime"))
   list(
-    name = name, values = values, expr = expr, carriers = Filter(is_carrier, expressions),
+    name = name, values = if (is.factor(values)) values else plain_numbers(values), expr = expr,
+    carriers = Filter(is_carrier, expressions),
     number = if (is_date) call("as.numeric", expr) else expr
   )
 }

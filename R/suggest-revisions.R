@@ -33,7 +33,9 @@
 #' @param ... Further arguments of [residual_patterns()] that set its floors.
 #' @param data A data frame: the data that the models were fitted to. It is needed only when they
 #'   cannot be found from the fit.
-#' @param alpha A number: the chance that a correct model gets any flag.
+#' @param alpha A number: the chance that a correct model gets any flag. By default that of the
+#'   comparison, or 0.05.
+#' @param order_by A column's name: the order in which to look for runs, as in [residual_patterns()].
 #' @param most A whole number: the most proposals for each flag.
 #'
 #' @return A data frame of class `lmvet_revisions`, with the best revision of each model first:
@@ -60,19 +62,24 @@
 #' revisions
 #' compare_models(plane, revisions, scale = "original")
 #' @export
-suggest_revisions <- function(x, models = NULL, ..., data = NULL, alpha = 0.05, most = 3L) {
+suggest_revisions <- function(x, models = NULL, ..., data = NULL, alpha = NULL, order_by = NULL,
+                              most = 3L) {
   refuse_partitioned(x, "`suggest_revisions()`")
   check_number(most, lower = 1, whole = TRUE)
   given <- if (!is.null(data)) list(expr = substitute(data), data = data)
   set <- as_model_set(x, data, label = fit_label(substitute(x)))
   chosen <- if (is.null(models)) leading_models(x, set) else match_models(models, names(set$models))
-  settings <- list(alpha = alpha, ...)
-  diagnose <- function(set) do.call(diagnose_models, c(list(quote(set)), settings))
-  patterns <- diagnose(select_models(set, chosen))
+  alpha <- alpha %||% attr(comparison_state(x)$patterns, "lmvet")$alpha %||% 0.05
+  settings <- list(alpha = check_number(alpha, 0, 1), ...)
+  if (!is.null(substitute(order_by))) {
+    settings$order_by <- order_label(rlang::enquo(order_by))
+    set <- with_order_key(set, chosen, rlang::enquo(order_by), data)
+  }
+  patterns <- diagnose_with(select_models(set, chosen), settings)
   flags <- flags_by_model(patterns)
 
   revised <- lapply(unname(which(lengths(flags) > 0L)), function(k) {
-    revise_model(revision_base(set, chosen[k], given), flags[[k]], most, diagnose)
+    revise_model(revision_base(set, chosen[k], given), flags[[k]], most, settings)
   })
   sets <- lapply(revised, `[[`, "set")
   structure(
@@ -84,6 +91,20 @@ suggest_revisions <- function(x, models = NULL, ..., data = NULL, alpha = 0.05, 
       unchecked = setdiff(names(flags), patterns$model[patterns$checked])
     )
   )
+}
+
+diagnose_with <- function(set, settings) {
+  rlang::inject(diagnose_models(set, !!!settings))
+}
+
+# Kept among the data columns, the key serves every revision and plot without the data.
+with_order_key <- function(set, models, order_by, data) {
+  name <- order_label(order_by)
+  for (i in models) {
+    if (name %in% names(set$models[[i]]$raw)) next
+    set <- add_raw_data(set, i, stats::setNames(list(order_key(i, set, order_by, data, NULL)), name))
+  }
+  set
 }
 
 leading_models <- function(x, set) {

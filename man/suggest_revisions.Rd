@@ -7,7 +7,15 @@
 \usage{
 \method{print}{lmvet_revisions}(x, ...)
 
-suggest_revisions(x, models = NULL, ..., data = NULL, alpha = 0.05, most = 3L)
+suggest_revisions(
+  x,
+  models = NULL,
+  ...,
+  data = NULL,
+  alpha = NULL,
+  order_by = NULL,
+  most = 3L
+)
 }
 \arguments{
 \item{x}{A comparison from \code{\link[=compare_models]{compare_models()}}, or one fit (\code{lm} or \code{\link[=fit_ols]{fit_ols()}}).}
@@ -20,7 +28,10 @@ AIC and the sweet spot.}
 \item{data}{A data frame: the data that the models were fitted to. It is needed only when they
 cannot be found from the fit.}
 
-\item{alpha}{A number: the chance that a correct model gets any flag.}
+\item{alpha}{A number: the chance that a correct model gets any flag. By default that of the
+comparison, or 0.05.}
+
+\item{order_by}{A column's name: the order in which to look for runs, as in \code{\link[=residual_patterns]{residual_patterns()}}.}
 
 \item{most}{A whole number: the most proposals for each flag.}
 }

@@ -288,6 +288,18 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_largest_moves
+Rcpp::IntegerVector cpp_largest_moves(const Rcpp::NumericMatrix& without, const Rcpp::NumericVector& estimates, const Rcpp::NumericVector& errors);
+RcppExport SEXP _lmvet_cpp_largest_moves(SEXP withoutSEXP, SEXP estimatesSEXP, SEXP errorsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type without(withoutSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type estimates(estimatesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type errors(errorsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_largest_moves(without, estimates, errors));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_all_finite
 Rcpp::LogicalVector cpp_all_finite(const Rcpp::List& variables, int threads);
 RcppExport SEXP _lmvet_cpp_all_finite(SEXP variablesSEXP, SEXP threadsSEXP) {
@@ -345,6 +357,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_lmvet_cpp_diagnose_models", (DL_FUNC) &_lmvet_cpp_diagnose_models, 6},
     {"_lmvet_cpp_rank_without", (DL_FUNC) &_lmvet_cpp_rank_without, 6},
     {"_lmvet_cpp_coefficients_without", (DL_FUNC) &_lmvet_cpp_coefficients_without, 3},
+    {"_lmvet_cpp_largest_moves", (DL_FUNC) &_lmvet_cpp_largest_moves, 3},
     {"_lmvet_cpp_all_finite", (DL_FUNC) &_lmvet_cpp_all_finite, 2},
     {"_lmvet_cpp_pool_position", (DL_FUNC) &_lmvet_cpp_pool_position, 2},
     {"_lmvet_cpp_from_integer64", (DL_FUNC) &_lmvet_cpp_from_integer64, 1},

@@ -189,3 +189,11 @@ test_that("the result prints, plots, predicts and survives saving", {
   new <- data.frame(Girth = 10, Height = 70)
   expect_equal(predict(revisions$fit[[1L]], new), predict(eval(str2lang(revisions$call[1L])), new))
 })
+
+test_that("runs are looked for in the order given", {
+  d <- simulated(x + c(stats::filter(e, 0.8, "recursive")))
+  d <- transform(d, time = seq_along(x))[order(d$z), ]
+  expect_equal(nrow(suggest_revisions(lm(y ~ x, d))), 0L)
+  expect_equal(checked_revisions(lm(y ~ x, d), order_by = time)$pattern, "serial")
+  expect_equal(checked_revisions(lm(y ~ x, d), order_by = "time")$pattern, "serial")
+})
