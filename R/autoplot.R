@@ -42,6 +42,7 @@
 #' @param object,x A comparison from [compare_models()], a result of [residual_patterns()], or a
 #'   fit from [fit_ols()].
 #' @param type A string: `"residuals"` or `"criteria"`.
+#' @param which For a fit, numbers from 1 to 6: draws those panels of [stats::plot.lm()] instead.
 #' @param ... For `plot()`, arguments of `autoplot()`. For `autoplot()`, must be empty.
 #' @param models A character vector of model names, or a numeric vector of their positions: the
 #'   models to show. `NULL` for all.
@@ -83,7 +84,14 @@ autoplot.lmvet_comparison <- function(object, type = "residuals", ..., models = 
 autoplot.lmvet_patterns <- function(object, ..., models = NULL, max_rows = 2, max_columns = 4) {
   check_dots_empty(...)
   room <- panel_room(max_rows, max_columns)
-  set <- attr(object, "lmvet")$set
+  set <- attr(object, "lmvet", exact = TRUE)$set
+  needed <- c("pattern", "variable", "flagged", "headline", "checked", "positions")
+  if (is.null(set) || !all(needed %in% names(object)) || anyNA(object$flagged)) {
+    abort_bad_input(c(
+      "Can't plot a table of patterns whose columns were dropped or changed.",
+      i = "Plot the result of {.fn residual_patterns} as it was returned."
+    ))
+  }
   shown <- match(pick_models(object[["model"]], models, names(set$models)), names(set$models))
   if (length(shown) == 1L) return(one_model_panels(set, shown, object, room))
   residual_panels(select_models(set, shown), object, room = room)
@@ -93,7 +101,8 @@ autoplot.lmvet_patterns <- function(object, ..., models = NULL, max_rows = 2, ma
 #' @export
 autoplot.lmvet_fit <- function(object, ..., max_rows = 2, max_columns = 4) {
   check_dots_empty(...)
-  autoplot(residual_patterns(object), max_rows = max_rows, max_columns = max_columns)
+  set <- as_model_set(object)
+  one_model_panels(set, 1L, diagnose_models(set), panel_room(max_rows, max_columns))
 }
 
 #' @rdname autoplot.lmvet
@@ -106,7 +115,9 @@ plot.lmvet_patterns <- function(x, ...) draw_plot(x, ...)
 
 #' @rdname autoplot.lmvet
 #' @export
-plot.lmvet_fit <- function(x, ...) draw_plot(x, ...)
+plot.lmvet_fit <- function(x, which, ...) {
+  if (missing(which)) draw_plot(x, ...) else NextMethod()
+}
 
 panel_room <- function(max_rows, max_columns) {
   c(check_number(max_rows, 1, 10, whole = TRUE), check_number(max_columns, 1, 10, whole = TRUE))
@@ -122,11 +133,12 @@ pick_models <- function(present, models, known) {
     ))
   }
   if (is.null(models)) return(present)
-  picked <- match(models, if (is.numeric(models)) seq_along(present) else present)
+  choices <- if (is.numeric(models)) seq_along(present) else present
+  picked <- if (is.atomic(models)) match(models, choices)
   if (length(picked) == 0L || anyNA(picked)) {
     abort_bad_input(c(
       "{.arg models} must hold names or positions of models in the table.",
-      i = "The model{?s} {?is/are} {.val {present}}."
+      i = "The models are {.val {present}}."
     ))
   }
   present[unique(picked)]
@@ -134,7 +146,7 @@ pick_models <- function(present, models, known) {
 
 comparison_residuals <- function(state, shown, room, words) {
   table <- state$table
-  deltas <- ifelse(is.finite(table$delta_AIC), table$delta_AIC, NA)[shown]
+  deltas <- merge_ties(table$delta_AIC[shown], criterion_noise(table), 0)
   priority <- order(!deltas %in% 0, !table$sweet_spot[shown] %in% TRUE, deltas)
   leading <- utils::head(priority, prod(room))
   text <- replace(rep(NA, length(shown)), leading, format_distinct(deltas[leading], 1L))
@@ -162,7 +174,7 @@ comparison_criteria <- function(state, shown) {
 ranking_words <- function(table, plotted) {
   if (nrow(table) == 1L) return(NULL)
   labels <- shorten(table$model, 26L)
-  lowest <- labels[which(table$delta_AIC == 0)]
+  lowest <- labels[which(table$delta_AIC <= criterion_noise(table))]
   sweet <- labels[table$sweet_spot %in% TRUE]
   among <- if (plotted < nrow(table)) paste(" of all", format_count(nrow(table))) else ""
   paste(c(

@@ -25,7 +25,7 @@ residual_source <- function(set, i, patterns, standardise = FALSE) {
 
 plotted_checks <- function(patterns, label) {
   if (is.null(patterns)) return(data.frame(flagged = logical(), checked = logical()))
-  as.data.frame(patterns)[patterns$model == label, ]
+  plain_table(patterns)[patterns$model == label, ]
 }
 
 new_axis <- function(kind, variable = NULL, by = NULL) {
@@ -70,7 +70,7 @@ axis_values <- function(source, axis) {
     fitted = list(x = source$fitted, title = "Fitted value"),
     leverage = list(x = source$leverages, title = "Leverage"),
     normal = list(x = normal_quantiles(source$residuals), title = "Normal quantile"),
-    order = list(x = row_places(source), title = "Row order"),
+    order = list(x = row_places(source), title = order_title(source)),
     predictor = list(
       x = model_predictors(source$set, source$i)[[axis$variable]], title = axis$variable
     )
@@ -79,6 +79,10 @@ axis_values <- function(source, axis) {
 
 normal_quantiles <- function(values) {
   replace(values, order(values), stats::qnorm(stats::ppoints(length(values))))
+}
+
+order_title <- function(source) {
+  if (is.null(source$order)) "Row order" else "Position when sorted"
 }
 
 row_places <- function(source) {

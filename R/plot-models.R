@@ -108,18 +108,24 @@ model_panels <- function(source, views, title, delta, cells) {
 model_finding <- function(source) {
   if (source$exact) return("exact fit: no residuals")
   if (!any(source$checks$checked)) return("not checked")
-  if (nrow(source$findings) == 0L) return("no pattern found")
-  paste(source$findings$headline, collapse = "; ")
+  if (nrow(source$findings) > 0L) return(paste(source$findings$headline, collapse = "; "))
+  if (is_clean(source)) "no pattern found" else "some checks left out"
+}
+
+# A table of patterns may have lost rows, and then cannot vouch for the model.
+is_clean <- function(source) {
+  checks <- source$checks
+  any(checks$checked) && !any(checks$flagged) && all(pattern_names %in% checks$pattern)
 }
 
 models_title <- function(sources) {
   flagged <- sum(vapply(sources, function(source) nrow(source$findings) > 0L, NA))
-  checked <- vapply(sources, function(source) any(source$checks$checked), NA)
-  if (!any(checked)) return("Residuals, not checked for patterns")
-  amount <- if (flagged == 0L) "No pattern found" else "A pattern remains"
-  if (length(sources) == 1L) return(paste(amount, "in the residuals"))
-  if (flagged == 0L) return("No pattern found in the residuals shown")
-  sprintf("A pattern remains in %d of the %d models shown", flagged, length(sources))
+  if (flagged == 0L) {
+    clean <- all(vapply(sources, is_clean, NA))
+    return(if (clean) "No pattern found in these residuals" else "Residuals against fitted values")
+  }
+  if (length(sources) == 1L) return("A pattern remains in the residuals")
+  sprintf("A pattern remains in %d of these %d models", flagged, length(sources))
 }
 
 # Adds what every residual figure says: the y title, the key to its marks, and the alt text.
@@ -135,6 +141,9 @@ residual_words <- function(words, sources, panels, standardise = FALSE) {
   styles <- unlist(lapply(panels, function(panel) unique(panel$lines$style)))
   words$notes <- c(
     words$notes,
+    if (length(sources[[1L]]$residuals) < 30L && any(vapply(sources, is_clean, NA))) {
+      "With so few rows, only a strong pattern can be found."
+    },
     if (any(lengths(lapply(sources, `[[`, "marked")) > 0L)) "Triangles are flagged rows.",
     if ("envelope" %in% styles) "Dashed envelopes hold about 95% of the residuals.",
     if (any(vapply(panels, `[[`, NA, "thinned"))) {

@@ -24,7 +24,8 @@ one_model_panels <- function(set, i, patterns, room, words = list()) {
   if (length(left_out)) {
     words$notes <- c(words$notes, paste0("No room for ", list_words(shorten(left_out, 20L), 4L), "."))
   }
-  words$title <- paste0(shorten(source$label, 40L), ": ", model_finding(source))
+  name <- if (source$label == "model") "Residuals" else shorten(source$label, 40L)
+  words$title <- paste0(name, ": ", model_finding(source))
   words$subtitle <- shorten(deparse1(model_formula(set, i)), 88L)
   if (identical(words$subtitle, source$label)) words$subtitle <- NULL
   render_panels(panels, places, residual_words(words, list(source), panels))

@@ -11,7 +11,7 @@ residual_panel <- function(source, axis, patterns, cells) {
   window <- shapes$serial$window
   if (!is.null(window)) {
     x[x < window[1L] | x > window[2L]] <- NA
-    values$title <- "Row order (a stretch)"
+    values$title <- paste(values$title, "(part)")
     shapes <- shapes["serial"]
   }
   points <- panel_points(source, x, cells)

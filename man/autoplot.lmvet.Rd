@@ -27,7 +27,7 @@
 
 \method{plot}{lmvet_patterns}(x, ...)
 
-\method{plot}{lmvet_fit}(x, ...)
+\method{plot}{lmvet_fit}(x, which, ...)
 }
 \arguments{
 \item{object, x}{A comparison from \code{\link[=compare_models]{compare_models()}}, a result of \code{\link[=residual_patterns]{residual_patterns()}}, or a
@@ -42,6 +42,8 @@ models to show. \code{NULL} for all.}
 
 \item{max_rows, max_columns}{Whole numbers: the most rows and columns of residual panels. The
 defaults suit a figure of 6 by 4 inches; at 12 by 8 there is room for 4 and 6.}
+
+\item{which}{For a fit, numbers from 1 to 6: draws those panels of \code{\link[stats:plot.lm]{stats::plot.lm()}} instead.}
 }
 \value{
 A ggplot with alt text (see \code{\link[ggplot2:get_alt_text]{ggplot2::get_alt_text()}}); \code{plot()} returns it invisibly.

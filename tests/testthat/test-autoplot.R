@@ -46,6 +46,21 @@ test_that("the patterns of a comparison are plotted by model, with every finding
   expect_match(autoplot(patterns, models = "a")$labels$title, "^a: curve in hp")
 })
 
+test_that("a table of patterns that lost its flags never calls the model clean", {
+  patterns <- residual_patterns(lm(mpg ~ hp, mtcars))
+  expect_match(autoplot(patterns[!patterns$flagged, ])$labels$title, "some checks left out")
+  expect_error(autoplot(patterns[1:3]), class = "lmvet_bad_input")
+})
+
+test_that("plot() of a fit with `which` draws the panels of plot.lm()", {
+  withr::local_pdf(NULL)
+  plot(lm(mpg ~ wt, mtcars), which = 2)
+  expected <- par("usr")
+  plot(0)
+  plot(fit_ols(mpg ~ wt, mtcars), which = 2)
+  expect_equal(par("usr"), expected)
+})
+
 test_that("names stay text, and are cut only as far as the device demands", {
   labels <- c("{a} | <b>", "`x` ~ alpha * 100%", "a rather long name for the third of the models")
   figure <- autoplot(car_comparison(labels))
@@ -71,5 +86,5 @@ test_that("bad arguments are refused by name", {
   expect_error(autoplot(cmp, models = 4), "models", class = "lmvet_bad_input")
   expect_error(autoplot(cmp, models = mean), "models", class = "lmvet_bad_input")
   expect_error(autoplot(cmp, max_rows = 0), "max_rows", class = "lmvet_bad_input")
-  expect_error(plot(fit_ols(mpg ~ wt, mtcars), which = 1), "which", class = "lmvet_bad_input")
+  expect_error(plot(fit_ols(mpg ~ wt, mtcars), colour = 1), "colour", class = "lmvet_bad_input")
 })
