@@ -179,7 +179,10 @@ factor_layout <- function(pool, plan) {
 partition_input <- function(columns, plan) {
   part <- usable_pool(complete_pool(columns, plan), plan)
   if (length(part$rows) == 0L) return(NULL)
-  for (j in which(lengths(plan$layout) > 0L)) {
+  is_factor <- lengths(plan$layout) > 0L
+  odd <- plan$names[is_factor != vapply(part$pool, is.factor, NA)]
+  if (length(odd)) abort_bad_input("{.var {odd}} must be of the same type in every partition.")
+  for (j in which(is_factor)) {
     x <- part$pool[[j]]
     codes <- match(levels(x), plan$layout[[j]]$levels)[x]
     if (anyNA(codes)) {

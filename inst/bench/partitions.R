@@ -5,7 +5,8 @@
 # The data have a response and nine predictors, in uncompressed RDS files. The partitions cycle
 # through `files` distinct files, which spares the disk and changes no one's work: every partition
 # is read and decoded anew, from the page cache. Each contender runs once, in a fresh process, and
-# the clock includes reading. biglm reads each partition once and updates every candidate from it.
+# the clock includes reading and lmvet's residual checks, but not starting processes or loading
+# packages. biglm reads each partition once and updates every candidate from it.
 # Needs biglm and future; peak memory needs Linux.
 
 candidates <- list(
