@@ -56,7 +56,7 @@ basis_needs <- function(basis) {
     input <- as.call(c(quote(cbind), unname(parts[is_data])))
     return(list(input = input, nodes = degree + 1L, joint = TRUE))
   }
-  within <- sort(basis[["Boundary.knots"]] %||% c(-Inf, Inf))
+  within <- sort(basis[["Boundary.knots"]])
   count <- if (has_quantile_knots(basis)) count_knots(basis) else 0L
   list(input = basis[[2L]], within = within, probs = (0:(count + 1L)) / (count + 1L))
 }
@@ -67,9 +67,10 @@ count_knots <- function(spline) {
 }
 
 evaluate_spline <- function(spline, x) {
-  shown <- deparse1(spline)
-  spline[[2L]] <- x
-  with_bad_input(suppressWarnings(eval(spline, baseenv())), "Can't compute {.code {shown}}.")
+  with_bad_input(
+    suppressWarnings(eval(replace(spline, 2L, list(x)), baseenv())),
+    "Can't compute {.code {deparse1(spline)}}."
+  )
 }
 
 # On a worker: for each basis, a summary of each of its columns.
@@ -88,9 +89,10 @@ basis_columns <- function(columns, need) {
     abort_bad_input("{.code {deparse1(need$input)}} must hold finite numbers to make a basis.")
   }
   if (isTRUE(need$joint)) values <- values[stats::complete.cases(values), , drop = FALSE]
+  within <- need$within %||% c(-Inf, Inf)
   lapply(seq_len(ncol(values)), function(j) {
     x <- as.double(values[, j])
-    if (is.null(need$within)) x[!is.na(x)] else x[which(x >= need$within[1L] & x <= need$within[2L])]
+    x[which(x >= within[[1L]] & x <= within[[2L]])]
   })
 }
 

@@ -77,7 +77,8 @@ column_kind <- function(x) {
   } else if (is.numeric(x)) {
     "numbers"
   } else {
-    paste(c(setdiff(class(x), "AsIs"), attr(x, "units"), attr(x, "tzone"), "values"), collapse = " ")
+    words <- c(setdiff(class(x), "AsIs"), attr(x, "units"), attr(x, "tzone"), "values")
+    paste(words[nzchar(words)], collapse = " ")
   }
   if (NCOL(x) > 1L) paste(NCOL(x), "columns of", kind) else kind
 }
@@ -158,9 +159,9 @@ usable_pool <- function(part, plan) {
   }
   if (length(part$rows) == 0L) return(part)
   part$pool[plan$roles == "unused"] <- list(NULL)
-  checked <- union(part$unsure, which(plan$roles != "predictor" | vapply(part$pool, is.logical, NA)))
-  for (j in setdiff(checked, which(plan$roles == "unused"))) {
-    if (is.factor(part$pool[[j]])) next
+  is_ready <- plan$roles == "predictor" & !seq_along(part$pool) %in% part$unsure &
+    !vapply(part$pool, is.logical, NA)
+  for (j in which(!is_ready & plan$roles != "unused" & !vapply(part$pool, is.factor, NA))) {
     part$pool[[j]] <- check_variable(part$pool[[j]], plan$names[[j]], plan$roles[[j]])
   }
   part

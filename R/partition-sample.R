@@ -43,12 +43,12 @@ sampled_rows <- function(sample) {
 }
 
 take_piece <- function(piece, rows) {
-  if (is.list(piece) && !is.object(piece)) lapply(piece, take_piece, rows) else take_rows(piece, rows)
+  if (rlang::is_bare_list(piece)) lapply(piece, take_piece, rows) else take_rows(piece, rows)
 }
 
 bind_pieces <- function(pieces) {
   first <- pieces[[1L]]
-  if (is.list(first) && !is.object(first)) {
+  if (rlang::is_bare_list(first)) {
     fields <- stats::setNames(seq_along(first), names(first))
     return(lapply(fields, function(j) bind_pieces(lapply(pieces, `[[`, j))))
   }

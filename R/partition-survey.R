@@ -13,8 +13,8 @@ survey_partitions <- function(formulas, data, weights, subset) {
 
   found <- run_pass(
     data, plan, "Fitting", survey_step,
-    function(total) list(size = data$sample_size, cutoff = total$sample$cutoff, least = total$width),
-    add_survey, list(counts = 0, missing = 0, sample = new_sample(data$sample_size), width = -1)
+    function(total) c(total$sample[c("size", "cutoff")], least = total$width), add_survey,
+    list(counts = 0, missing = 0, sample = new_sample(data$sample_size), width = -1)
   )
   report_missing(found, plan)
   set <- sample_set(data, plan, terms, found)
@@ -61,7 +61,7 @@ first_of_each <- function(labels) {
 add_survey <- function(total, result, index) {
   total$counts <- total$counts + result$counts
   total$missing <- total$missing + result$missing
-  if (!is.null(result$witnesses)) total$witnesses <- add_witnesses(total$witnesses, result$witnesses)
+  total$witnesses <- add_witnesses(total$witnesses, result$witnesses)
   if (is.null(result$piece)) return(total)
   total$usable <- c(total$usable, index)
   total$sample <- add_to_sample(total$sample, result$piece)
@@ -80,7 +80,7 @@ add_survey <- function(total, result, index) {
 # Witnesses are rows that show every level. Terms evaluated on them order and code their levels
 # just as they would on all the rows.
 add_witnesses <- function(known, new) {
-  if (is.null(known)) return(new)
+  if (is.null(known) || is.null(new)) return(known %||% new)
   both <- bind_pieces(list(known, new))
   counts <- lengths(lapply(both$labels, unique))
   if (any(counts > max_columns())) abort_too_wide(names(which.max(counts)), max(counts))
@@ -89,17 +89,20 @@ add_witnesses <- function(known, new) {
 
 report_missing <- function(found, plan) {
   if (!isTRUE(found$counts["offered"] > 0)) abort_bad_input("{.arg subset} leaves no rows.")
-  offered <- format_count(found$counts[["offered"]])
   dropped <- found$counts[["offered"]] - found$counts[["complete"]]
-  causes <- paste0("`", plan$names, "` (", format_count(found$missing), ")")[found$missing > 0]
+  counts <- paste0("`", plan$names, "` (", format_count(found$missing), ")")[found$missing > 0]
+  cause <- function() paste0("Values are missing in ", list_words(counts, 20L), ".")
   if (found$counts[["complete"]] == 0) {
-    abort_bad_input(c("No row is complete in all the models.", x = "Values are missing in {causes}."))
+    abort_bad_input(c("No row is complete in all the models.", x = "{cause()}"))
   }
   if (is.null(found$usable)) abort_bad_input("Every weight is zero, so no row is left.")
   if (dropped == 0) return(invisible())
   inform_user(c(
-    "Dropped {format_count(dropped)} of {offered} rows from every model, to keep them comparable.",
-    i = "Values are missing in {causes}."
+    paste(
+      "Dropped", format_count(dropped), "of", format_count(found$counts[["offered"]]),
+      "rows from every model, to keep them comparable."
+    ),
+    i = "{cause()}"
   ))
 }
 

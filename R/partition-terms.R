@@ -64,7 +64,9 @@ refuse_term <- function(scope, reason) {
 read_node <- function(expr, scope) {
   if (!any(all.vars(expr) %in% names(scope$nodes))) return(read_constant(expr, scope))
   if (is.name(expr)) return(scope$nodes[[as.character(expr)]])
-  fun <- with_bad_input(find_function(expr[[1L]], scope$env), "Can't compute {.code {scope$label}}.")
+  fun <- with_bad_input(
+    find_function(expr[[1L]], scope$env), "Can't compute {.code {scope$label}}."
+  )
   known <- identify_function(fun)
   if (is.null(known)) return(read_own_function(expr, fun, scope))
   if (known$kind == "first") expr <- name_arguments(expr, fun, known$name)
@@ -73,7 +75,9 @@ read_node <- function(expr, scope) {
 
 read_constant <- function(expr, scope) {
   value <- tryCatch(eval(expr, scope$env), error = identity)
-  if (inherits(value, "error")) abort_unevaluated(expr, scope$label, scope$prototype, scope$env, value)
+  if (inherits(value, "error")) {
+    abort_unevaluated(expr, scope$label, scope$prototype, scope$env, value)
+  }
   if (is.function(value) && scope$label == deparse1(expr)) {
     abort_no_column(scope$label, names(scope$prototype))
   }
@@ -165,6 +169,12 @@ read_own_function <- function(expr, fun, scope) {
   if (!is_own || "..." %in% names(formals(fun)) || scope$depth > 10L) {
     refuse_term(scope, paste0(deparse1(expr[[1L]]), "() is not known to work row by row"))
   }
+  body <- body(fun)
+  while (rlang::is_call(body, c("{", "return"), n = 1L)) body <- body[[2L]]
+  read_node(body, function_scope(expr, fun, scope))
+}
+
+function_scope <- function(expr, fun, scope) {
   given <- lapply(as.list(name_arguments(expr, fun, ""))[-1L], read_node, scope)
   constant <- as.logical(node_field(given, "constant"))
   scope$env <- list2env(lapply(given[constant], `[[`, "expr"), parent = environment(fun))
@@ -176,9 +186,7 @@ read_own_function <- function(expr, fun, scope) {
     node <- read_node(default[[1L]], scope)
     if (node$constant) assign(name, node$expr, scope$env) else scope$nodes[[name]] <- node
   }
-  body <- body(fun)
-  while (rlang::is_call(body, c("{", "return"), n = 1L)) body <- body[[2L]]
-  read_node(body, scope)
+  scope
 }
 
 # The expression for a factor's labels alone, without the steps that need every level present.

@@ -56,7 +56,7 @@ run_on_workers <- function(data, which, job, take) {
 }
 
 # A future costs some hundredths of a second, so many partitions go in groups. These start small,
-# while each partition still returns much of the sample, and end small, so that workers end together.
+# while each partition still returns much of the sample, and end small, to even out the load.
 group_partitions <- function(which, workers) {
   groups <- list()
   while (length(which) > 0L) {

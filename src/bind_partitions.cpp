@@ -31,8 +31,8 @@ List write_solution(const Solution& solution, bool unsettled) {
       Named("r") = to_r(solution.r), Named("r_inverse") = to_r(solution.r_inverse),
       Named("effects") = to_r(solution.effects),
       Named("coefficients") = to_r(solution.coefficients), Named("rss") = solution.rss,
-      Named("residual_norm") = solution.residual_norm, Named("condition") = solution.condition, Named("magnitude") = solution.magnitude,
-      Named("unsettled") = unsettled);
+      Named("residual_norm") = solution.residual_norm, Named("condition") = solution.condition,
+      Named("magnitude") = solution.magnitude, Named("unsettled") = unsettled);
 }
 
 Indices read_positions(const Rcpp::IntegerVector& from_one) {

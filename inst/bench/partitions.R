@@ -82,7 +82,7 @@ results <- list()
 for (name in names(contenders)) {
   results[[name]] <- result <- measure(contenders[[name]], rep_len(distinct, count))
   stopifnot(all.equal(result$rss, results[[1L]]$rss, tolerance = 1e-9))
-  cat(sprintf("%-20s %7.1f s %6.0f MB at most per process\n", name, result$seconds, result$megabytes))
+  cat(sprintf("%-20s %7.1f s %6.0f MB per process\n", name, result$seconds, result$megabytes))
 }
 seconds <- vapply(results, `[[`, 0, "seconds")
 cat(sprintf("One thread against biglm: %.2fx (goal 2)\n", seconds[[3L]] / seconds[[1L]]))

@@ -4,7 +4,8 @@ test_that("partitions() checks its arguments and reads nothing", {
   expect_error(partitions(1:2, "readRDS"), "function", class = "lmvet_bad_input")
   expect_error(partitions(1:2), "read", class = "lmvet_bad_input")
   expect_error(partitions(1:2, identity, 5), "sample_size", class = "lmvet_bad_input")
-  expect_output(print(partitions(c("{a}", "{a}", b = "c"), stop)), "{a}, {a} #1 and b", fixed = TRUE)
+  parts <- partitions(c("{a}", "{a}", b = "c"), stop)
+  expect_output(print(parts), "{a}, {a} #1 and b", fixed = TRUE)
 })
 
 test_that("the table is the in-memory one, whatever the split", {
@@ -49,7 +50,8 @@ test_that("types guessed partition by partition are reconciled", {
 test_that("hard fits keep their accuracy and their flags", {
   data <- transform(partition_data(), twice = 2 * x, lone = seq_along(x) == 7)
   data$close <- 1e3 * data$x + 1e-5 * data$y
-  for (formulas in list(list(close ~ x, close ~ x + z), list(y ~ x + twice, y ~ lone, y ~ close + x))) {
+  cases <- list(list(close ~ x, close ~ x + z), list(y ~ x + twice, y ~ lone, y ~ close + x))
+  for (formulas in cases) {
     whole <- compare_models(formulas, data = data, diagnose = FALSE)
     parts <- compare_models(formulas, data = in_pieces(data), diagnose = FALSE)
     expect_equal(parts$rss / whole$rss, rep(1, length(formulas)), tolerance = 1e-11)
@@ -70,7 +72,7 @@ test_that("two passes suffice unless a basis or a missing level needs more", {
     }))
     reads
   }
-  comparing <- function(formula) function(data) compare_models(formula, data = data, diagnose = FALSE)
+  comparing <- function(formula) function(data) compare_models(formula, data = data)
   expect_equal(count_reads(comparing(y ~ log(x) + flag + factor(k > 1))), c(2, 2, 2))
   expect_equal(count_reads(comparing(y ~ g)), c(3, 3, 2))
   expect_equal(count_reads(comparing(y ~ poly(x, 2) + splines::ns(z, 3))), c(3, 3, 3))
