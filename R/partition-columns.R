@@ -140,7 +140,7 @@ clean_part <- function(x, name, role) {
   if (role != "predictor" || !(is.character(x) || is.factor(x))) {
     return(clean_variable(x, name, role))
   }
-  cleaned <- clean_variable(x, paste0("factor(", name, ")"), role)
+  cleaned <- as.factor(clean_variable(x, paste0("factor(", name, ")"), role))
   count <- sum(tabulate(cleaned, nlevels(cleaned)) > 0L)
   if (count > max_columns()) {
     suppressMessages(clean_variable(x, name, role))

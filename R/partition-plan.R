@@ -12,7 +12,7 @@
 
 plan_partitions <- function(terms, prototype, weights, subset, has_dot) {
   plan <- list(nodes = list(), names = character())
-  add <- function(expr, env, name = deparse1(expr)) {
+  add <- function(expr, env, name = deparse1(expr, backtick = is.call(expr))) {
     node <- row_wise(expr, env, prototype)
     if (is.null(node)) return(0L)
     twins <- which(plan$names == name)

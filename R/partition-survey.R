@@ -91,18 +91,15 @@ report_missing <- function(found, plan) {
   if (!isTRUE(found$counts["offered"] > 0)) abort_bad_input("{.arg subset} leaves no rows.")
   dropped <- found$counts[["offered"]] - found$counts[["complete"]]
   counts <- paste0("`", plan$names, "` (", format_count(found$missing), ")")[found$missing > 0]
-  cause <- function() paste0("Values are missing in ", list_words(counts, 20L), ".")
+  cause <- paste0("Values are missing in ", toString(counts), ".")
   if (found$counts[["complete"]] == 0) {
-    abort_bad_input(c("No row is complete in all the models.", x = "{cause()}"))
+    abort_bad_input(c("No row is complete in all the models.", x = "{cause}"))
   }
   if (is.null(found$usable)) abort_bad_input("Every weight is zero, so no row is left.")
   if (dropped == 0) return(invisible())
-  inform_user(c(
-    paste(
-      "Dropped", format_count(dropped), "of", format_count(found$counts[["offered"]]),
-      "rows from every model, to keep them comparable."
-    ),
-    i = "{cause()}"
+  offered <- format_count(found$counts[["offered"]])
+  inform_text(c(
+    paste("Dropped", format_count(dropped), "of", offered, "rows from every model."), cause
   ))
 }
 
@@ -123,7 +120,7 @@ sample_set <- function(data, plan, terms, found) {
   pool <- prepare_pool(
     c(pool, unname(columns[others]), list(row_names)), c(plan$names, others),
     c(plan$roles, rep("unused", length(others))), seq_along(pool)
-  )
+  )$pool
   pool <- lapply(pool, take_rows, which(!is.na(pool[[length(pool)]])))
 
   variables <- list(
