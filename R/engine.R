@@ -65,10 +65,14 @@ solve_model <- function(set, i, tol = set$models[[i]]$tol) {
   check_in_range(solution, names(set$models))
 }
 
-# A design of no rows gives R's own names at no cost.
+# A term of plain numbers is one column with its label. Otherwise a design of no rows names them.
 coefficient_names <- function(set, i) {
   variables <- model_variables(set, i)
   terms <- set$models[[i]]$terms
+  is_plain <- function(x) is.numeric(x) && is.null(dim(x))
+  if (all(vapply(variables, is_plain, NA)) && !in_terms(set$models[[i]])[1L]) {
+    return(c(if (attr(terms, "intercept") == 1L) "(Intercept)", attr(terms, "term.labels")))
+  }
   empty <- lapply(variables, function(x) {
     if (is.factor(x) && is.null(attr(x, "contrasts"))) numeric() else take_rows(x, integer())
   })

@@ -102,7 +102,7 @@ abort_unevaluated <- function(expression, name, columns, env, cause = NULL) {
   for (symbol in column_names(expression)) {
     value <- columns[[symbol]] %||% get0(symbol, env)
     if (is.null(value) || (is.function(value) && is.null(cause))) {
-      abort_no_column(symbol, names(columns))
+      abort_no_column(symbol, columns)
     }
     if (is.character(value) || is.factor(value)) {
       values <- tidy_labels(as.character(unique(value)), symbol)
@@ -112,13 +112,19 @@ abort_unevaluated <- function(expression, name, columns, env, cause = NULL) {
   abort_bad_input("Can't compute {.var {name}}.", parent = cause)
 }
 
-abort_no_column <- function(name, available) {
+abort_no_column <- function(name, columns) {
+  available <- names(columns)
   distance <- utils::adist(make.names(name), make.names(available), ignore.case = TRUE)
   nearest <- available[distance == min(distance, Inf) & distance <= max(1, nchar(name) / 3)]
+  in_cells <- vapply(columns, function(x) name %in% utils::head(x, 20L), NA)
   abort_bad_input(c(
     "{.var {name}} is not a column of the data.",
     i = if (length(nearest)) {
       "Did you mean {.var {nearest[1]}}?"
+    } else if (any(in_cells)) {
+      "It is a value in the first rows: read the file with {.arg skip}, to start at the header."
+    } else if (length(available) == 1L) {
+      "The only column is {.var {available}}: read the file with the right {.arg sep}."
     } else {
       "The columns are {.var {available}}."
     }

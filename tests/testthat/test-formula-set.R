@@ -69,6 +69,8 @@ test_that("bad data are refused by name", {
   refused("No row is complete", mpg ~ wt, data = transform(mtcars, wt = NA))
   refused("more than one column", mpg ~ wt, data = cbind(mtcars, wt = 1))
   refused("must be a data frame", mpg ~ wt, data = as.matrix(mtcars))
+  refused("`sep`", mpg ~ wt, data = read.csv(text = "mpg;wt\n21;2.6"))
+  refused("`skip`", mpg ~ wt, data = read.csv(text = "Report,\nmpg,wt\n21,2.6"))
   refused("no rows", mpg ~ wt, data = mtcars[0, ])
   refused("need data", mpg ~ wt, data = NULL)
   expect_error(score_formulas(cbind(mpg, hp) ~ wt, data = mtcars), class = "lmvet_unsupported")
