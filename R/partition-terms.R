@@ -79,7 +79,7 @@ read_constant <- function(expr, scope) {
     abort_unevaluated(expr, scope$label, scope$prototype, scope$env, value)
   }
   if (is.function(value) && scope$label == deparse1(expr)) {
-    abort_no_column(scope$label, names(scope$prototype))
+    abort_no_column(scope$label, scope$prototype)
   }
   new_node(value, constant = TRUE)
 }
