@@ -20,6 +20,21 @@ sample_caption <- function(sampled, rows) {
   paste0("An even sample of ", format_count(sampled), " of the ", format_count(rows), " rows.")
 }
 
+# Marks patterns as those of a comparison's sample, if it has one. A rare level may have a single
+# row there, whose leverage of 1 is no fact about the data.
+mark_sampled <- function(patterns, state) {
+  if (!isTRUE(state$extra$partitioned)) return(patterns)
+  attr(patterns, "lmvet")$sample_note <- state$extra$sample_note
+  has_none <- state$scores$leverage_one[match(patterns$model, names(state$set$models))] == 0
+  lone <- patterns$pattern == "influence" & patterns$flagged & is.na(patterns$p_value) & has_none
+  patterns$flagged[lone] <- patterns$checked[lone] <- FALSE
+  patterns$note[lone] <- "Not checked: the sample has too few rows of a rare kind."
+  patterns$headline[lone] <- ""
+  patterns$rows[lone] <- list(character())
+  patterns$positions[lone] <- list(integer())
+  patterns
+}
+
 source_note <- function(state, sampled, data) {
   rows <- state$scores$n[[1L]]
   scores <- paste0(

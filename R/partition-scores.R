@@ -53,7 +53,8 @@ merge_triangles <- function(first, second) {
   if (is.null(first)) second else Map(cpp_merge_triangles, first, second)
 }
 
-partition_comparison <- function(survey, set, triangles, ..., notes = character(), extra = list()) {
+partition_comparison <- function(survey, set, triangles, ..., diagnose = TRUE, alpha = 0.05,
+                                 notes = character(), extra = list()) {
   plan <- plan_for(survey, set)
   input <- engine_input(set)
   solutions <- refine_solutions(survey, plan, cpp_partition_solve(input, triangles, thread_count()))
@@ -69,7 +70,13 @@ partition_comparison <- function(survey, set, triangles, ..., notes = character(
   extra$partitioned <- TRUE
   extra$extremes <- extreme_table(reports, names(set$models), survey$data$labels)
   extra$sample_note <- sample_caption(sampled, rows)
-  comparison <- new_comparison(set, ..., scores = scores, extra = extra)
+  patterns <- if (diagnose) {
+    mark_sampled(diagnose_models(set, alpha), list(set = set, scores = scores, extra = extra))
+  }
+  comparison <- new_comparison(
+    set, ...,
+    diagnose = diagnose, alpha = alpha, scores = scores, patterns = patterns, extra = extra
+  )
   state <- comparison_state(comparison)
   state$notes <- c(notes, source_note(state, sampled, survey$data), extremes_note(state))
   structure(comparison, lmvet = state)

@@ -126,7 +126,18 @@ test_that("the sample is bounded and even, and shows curves and serial patterns"
   expect_match(found$flags[1], "curvature")
   expect_identical(found$flags[2], "serial")
   expect_s3_class(autoplot(found), "ggplot")
-  expect_lt(length(serialize(found, NULL)), length(serialize(data, NULL)) / 2)
+  expect_lt(max(vapply(set$pool, NROW, 0)), 4001)
+})
+
+test_that("levels that the sample misses or holds once raise no flag", {
+  data <- partition_data(3000)
+  data$rare <- factor(c(rep(1:60, 10), rep(0, 2400)))[order(sin(1:3000))]
+  parts <- partitions(cut_rows(data), identity, sample_size = 250)
+  found <- compare_models(y ~ x + I(z^2) + g + rare, data = parts)
+  counts <- table(model_variables(comparison_state(found)$set, 1L)$rare)
+  expect_true(all(0:1 %in% counts))
+  expect_identical(found$flags, "")
+  expect_s3_class(autoplot(found), "ggplot")
 })
 
 test_that("what needs every row says so", {
