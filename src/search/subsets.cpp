@@ -96,6 +96,8 @@ class Explorer {
     if (const Index aliased = fit.first_aliased(fixed); aliased >= 0) {
       return owner(open, aliased - fixed);
     }
+    const auto empty = std::find(open.widths.begin(), open.widths.end(), 0);
+    if (empty != open.widths.end()) return open.terms[empty - open.widths.begin()];
     const Index size = fit.rank() - open.fixed_rank;
     const Matrix triangle = fit.last_triangle(size);
     Matrix dual = dual_basis(triangle);
