@@ -35,7 +35,7 @@ SearchSpace read_space(const Rcpp::List& terms, const Model& all) {
 
 Search::Search(const Rcpp::List& search, const Model& all)
     : space(read_space(search["terms"], all)), criterion(read_criterion(search["criterion"])) {
-  if (Rf_isNull(search["direction"])) {
+  if (!search.containsElementNamed("direction")) {
     most_nodes = search["max_nodes"];
     return;
   }
