@@ -16,7 +16,7 @@ constexpr double kMostInflation = 1e6;
 
 // Threads meet after each round to share their leaders. These sizes, and not the thread count or
 // the clock, decide who knows what, which makes the search repeatable.
-constexpr double kNodesPerTask = 5e4;
+constexpr double kNodesPerTask = 2e4;
 constexpr Index kTasksPerRound = 64;
 constexpr double kFlopsPerNode = 1000;
 
