@@ -31,7 +31,7 @@ plot.lmvet_stability <- function(x, ...) {
 }
 
 stability_bars <- function(x, most_models = 6L, most_terms = 30L) {
-  models <- leading_models(x, most_models)
+  models <- frequent_winners(x, most_models)
   terms <- utils::head(x$terms[order(-x$terms$frequency), ], most_terms)
   heading <- if (nrow(x$terms) > most_terms) paste0("Terms\n(top ", most_terms, ")") else "Terms"
   frequency <- c(models$frequency, terms$frequency)

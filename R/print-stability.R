@@ -30,7 +30,7 @@ format_share <- function(share) {
 }
 
 # The most frequent winners, and the selected model wherever it stands.
-leading_models <- function(x, most) {
+frequent_winners <- function(x, most) {
   models <- x$models[order(-x$models$frequency), ]
   is_chosen <- models$model == x$chosen
   models[is_chosen | (seq_along(is_chosen) <= most & models$frequency > 0), ]
@@ -51,7 +51,7 @@ stability_sentence <- function(x) {
 }
 
 print_winners <- function(x) {
-  shown <- leading_models(x, 5L)
+  shown <- frequent_winners(x, 5L)
   print_table(list2DF(list(
     model = winner_names(x, shown), won = format_share(shown$frequency),
     ` ` = ifelse(shown$model == x$chosen, "selected", "")

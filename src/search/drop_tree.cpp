@@ -1,64 +1,34 @@
 #include "search/drop_tree.h"
 
 #include <algorithm>
-#include <cmath>
-#include <cstdlib>
+
+#include "search/drop_bounds.h"
 
 namespace lmvet {
 namespace {
 
-// See DropTree::bound_column(). Any value from 0 to 1 gives a valid bound; this one pruned best.
-static const double kDamping = getenv("DAMP") ? atof(getenv("DAMP")) : 0.7;
-static const double kCap = getenv("CAP") ? atof(getenv("CAP")) : 1;
-
-struct OpenTerm {
-  Index id;
-  Index first;  // column
-  Index width;
-  double importance;
-};
-
-// The covariance is square and symmetric, `size` by `size`.
-struct Node {
-  void reserve(Index columns) {
-    if (count_of(coefficients) >= columns) return;
-    covariance.resize(columns * columns);
-    coefficients.resize(columns);
-    multipliers.resize(columns);
-    costs.resize(columns + 1);
-  }
-  double* row(Index i) { return covariance.data() + i * size; }
-
+struct Node : OpenColumns {
   TermSet model;
-  std::vector<OpenTerm> terms;
-  Index size = 0;
-  Index fixed_rank = 0;
-  double rss = 0;
-  std::vector<double> covariance;
-  std::vector<double> coefficients;
-  std::vector<double> multipliers;
-  std::vector<double> costs;  // of the columns bounded so far, rising
 };
 
 class DropTree {
  public:
   DropTree(const Hierarchy& hierarchy, const Problem& problem, Expedition& expedition)
-      : hierarchy_(hierarchy), discounts_(problem.discounts()), expedition_(expedition) {}
+      : hierarchy_(hierarchy), discounts_(problem.discounts()), bounds_(discounts_), expedition_(expedition) {}
 
   void walk(const TermSet& model, const OpenFit& fit, double rss_floor) {
     const Index size = fit.coefficients.size();
     levels_.resize(fit.terms.size() + 1);
-    sources_.resize(size);
-    draft_.reserve(size);
+    draft_.resize(size);
+    sources_.resize(draft_.stride);
     draft_.model = model;
-    draft_.size = size;
     draft_.fixed_rank = fit.fixed_rank;
     draft_.rss = fit.rss + rss_floor;
-    std::copy_n(fit.covariance.data(), size * size, draft_.covariance.begin());
+    for (Index i = 0; i < size; ++i) std::copy_n(fit.covariance.col(i).data(), size, draft_.row(i));
     std::copy_n(fit.coefficients.data(), size, draft_.coefficients.begin());
     Index first = 0;
     for (Index i = 0; i < count_of(fit.terms); ++i) {
-      draft_.terms.push_back({fit.terms[i], first, fit.widths[i], 0});
+      draft_.terms.push_back({fit.terms[i], first, fit.widths[i]});
       first += fit.widths[i];
       nested_ = nested_ || (hierarchy_.needed_by[fit.terms[i]] & model).count() > 1;
     }
@@ -66,18 +36,16 @@ class DropTree {
   }
 
  private:
-  // The largest rss with which a model of this rank joins the leaders.
-  double allowance(Index rank) const { return expedition_.leaders.cutoff() * discounts_[rank]; }
-
   // Children come last to first, so that the small subtrees of good models tighten the cutoff.
   void visit(Index depth) {
     ++expedition_.nodes;
     Node& node = levels_[depth];
     arrange(node);
     const Index rank = node.fixed_rank + node.size;
-    if (node.rss <= allowance(rank)) expedition_.offer({node.model, node.rss / discounts_[rank]});
+    expedition_.offer({node.model, node.rss / discounts_[rank]});
+    bounds_.bound(node, expedition_.leaders.cutoff());
     for (Index j = count_of(node.terms) - 1; j >= 0; --j) {
-      if (!is_promising(node, node.terms[j])) continue;
+      if (node.terms[j].least_loss > expedition_.leaders.cutoff()) continue;
       if (expedition_.nodes >= expedition_.budget) {
         expedition_.undone.push_back(branch_of(node, j));
         continue;
@@ -94,7 +62,7 @@ class DropTree {
     for (OpenTerm& term : terms) {
       term.importance = 0;
       for (Index i = term.first; i < term.first + term.width; ++i) {
-        term.importance += rise_without(draft_, i);
+        term.importance += draft_.rise_without(i);
       }
       if (term.width > 1) term.importance /= static_cast<double>(term.width);
     }
@@ -118,12 +86,20 @@ class DropTree {
       term.first = node.size;
       node.size += term.width;
     }
-    node.reserve(node.size);
+    node.resize(node.size);
+    const Index stride = node.stride;
+    const Index* sources = sources_.data();
+    std::fill(sources_.begin() + node.size, sources_.begin() + stride, 0);
     for (Index i = 0; i < node.size; ++i) {
       node.coefficients[i] = draft_.coefficients[sources_[i]];
       const double* from = draft_.row(sources_[i]);
       double* to = node.row(i);
-      for (Index k = 0; k < node.size; ++k) to[k] = from[sources_[k]];
+      for (Index k = 0; k < stride; k += simd::kLanes) {
+        to[k] = from[sources[k]];
+        to[k + 1] = from[sources[k + 1]];
+        to[k + 2] = from[sources[k + 2]];
+        to[k + 3] = from[sources[k + 3]];
+      }
     }
   }
 
@@ -137,75 +113,13 @@ class DropTree {
     }
   }
 
-  static double rise_without(Node& node, Index column) {
-    return node.coefficients[column] * node.coefficients[column] / node.row(column)[column];
-  }
-
-  // Whether a model that drops `term`, and keeps the terms before it, might join the leaders.
-  // Terms must be asked about from last to first, since each builds on the later ones' costs.
-  bool is_promising(Node& node, const OpenTerm& term) {
-    const Index end = term.first + term.width;
-    const Index rank = node.fixed_rank + term.first;
-    const double price = kCap * (allowance(rank) - allowance(rank + 1));
-    double exact_rise = 0;
-    double rise = 0;
-    for (Index i = end - 1; i >= term.first; --i) {
-      exact_rise = std::max(exact_rise, rise_without(node, i));
-      const ColumnBound bound = bound_column(node, i, price);
-      rise += i == term.first ? bound.if_first : bound.cost;
-      node.costs[node.size - 1 - i] = bound.cost;
-    }
-    const Index later = node.size - end;
-    bool promising = false;
-    if (node.rss + exact_rise <= allowance(rank)) {
-      double rss = node.rss + rise;
-      for (Index dropped = 0; dropped <= later && !promising; ++dropped) {
-        promising = rss <= allowance(rank + later - dropped);
-        rss += node.costs[dropped];
-      }
-    }
-    for (Index i = later; i < later + term.width; ++i) {
-      for (Index k = i; k > 0 && node.costs[k - 1] > node.costs[k]; --k) {
-        std::swap(node.costs[k - 1], node.costs[k]);
-      }
-    }
-    return promising;
-  }
-
-  struct ColumnBound {
-    double cost;      // the least that dropping the column adds to any set of later columns
-    double if_first;  // the same, when no earlier column goes too
-  };
-
-  // For coefficients b with covariance V, dropping a set of columns raises the rss by at least
-  // 2 t'b - t'Vt over that set, whatever the multipliers t. Charging each positive cross term to
-  // the earlier of its two columns gives every column a cost, and the costs of any set add up to
-  // a lower bound. A multiplier is kept below its own optimum, and below what lifts the cost past
-  // the `price` of keeping the column, since a large one burdens the earlier columns.
-  static ColumnBound bound_column(Node& node, Index column, double price) {
-    const double* row = node.row(column);
-    const double sign = std::copysign(1.0, node.coefficients[column]);
-    double burden = 0;
-    for (Index k = column + 1; k < node.size; ++k) {
-      const double cross = sign * row[k] * node.multipliers[k];
-      burden += cross + std::abs(cross);
-    }
-    const double slack = std::max(0.0, std::abs(node.coefficients[column]) - burden / 2);
-    const double optimum = slack / row[column];
-    const double most = slack * optimum;
-    double share = kDamping;
-    if (most * share * (2 - share) > price) share = 1 - std::sqrt(1 - price / most);
-    node.multipliers[column] = sign * share * optimum;
-    return {most * share * (2 - share), most};
-  }
-
   void draft_child(Node& node, Index j) {
     const OpenTerm& dropped = node.terms[j];
     const TermSet& gone = hierarchy_.needed_by[dropped.id];
     const Index start = dropped.first + 1;
     draft_.model = node.model & ~gone;
     draft_.fixed_rank = node.fixed_rank + dropped.first;
-    draft_.size = node.size - start;
+    draft_.resize(node.size - start);
     drop_column(node, dropped.first, start);
     draft_.terms.clear();
     for (Index k = j; k < count_of(node.terms); ++k) {
@@ -228,14 +142,19 @@ class DropTree {
     const double inverse = 1 / from.row(column)[column];
     const double coefficient = from.coefficients[column];
     draft_.rss = from.rss + coefficient * coefficient * inverse;
-    for (Index i = 0; i < draft_.size; ++i) {
-      if (start + i == column) continue;
-      const double ratio = pivot_row[i] * inverse;
-      draft_.coefficients[i] = from.coefficients[start + i] - ratio * coefficient;
-      using Row = Eigen::Map<const Vector>;
-      Eigen::Map<Vector>(draft_.row(i), draft_.size) =
-          Row(from.row(start + i) + start, draft_.size) - ratio * Row(pivot_row, draft_.size);
-    }
+    simd::dispatch([&] {
+      const Index stride = draft_.stride;
+      for (Index i = 0; i < draft_.size; ++i) {
+        if (start + i == column) continue;
+        const double ratio = pivot_row[i] * inverse;
+        draft_.coefficients[i] = from.coefficients[start + i] - ratio * coefficient;
+        const double* row = from.row(start + i) + start;
+        double* out = draft_.row(i);
+        for (Index k = 0; k < stride; k += simd::kLanes) {
+          simd::pack(out + k) = simd::pack(row + k) - ratio * simd::pack(pivot_row + k);
+        }
+      }
+    });
   }
 
   Branch branch_of(const Node& node, Index j) const {
@@ -247,6 +166,7 @@ class DropTree {
 
   const Hierarchy& hierarchy_;
   const std::vector<double>& discounts_;
+  DropBounds bounds_;
   Expedition& expedition_;
   bool nested_ = false;  // some open term needs another
   std::vector<Node> levels_;
