@@ -8,7 +8,6 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include <cstdlib>
 
 namespace lmvet {
 namespace {
@@ -19,9 +18,11 @@ using simd::pack;
 
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
-// The share of its own optimum that a multiplier takes. Any value from 0 to 1 is valid.
-static const double kDamping = getenv("DAMP") ? atof(getenv("DAMP")) : 0.7;
-static const double kCap = getenv("CAP") ? atof(getenv("CAP")) : 1;
+constexpr double kTiny = std::numeric_limits<double>::min();
+
+// These limit a multiplier; see cost_of(). They affect how much is pruned, never what is found.
+constexpr double kDamping = 0.7;
+constexpr double kPriceShare = 0.65;
 
 }  // namespace
 
@@ -36,24 +37,23 @@ DropBounds::DropBounds(const std::vector<double>& discounts)
                  [](double discount) { return discount > 0 ? 1 / discount : kInfinity; });
 }
 
-// A large multiplier burdens the earlier columns. So it stays below its optimum, and below what
+// A large multiplier burdens the earlier columns. So it stays below its optimum, and near what
 // lifts the cost past the `price` of keeping the column. Neither matters for a set's first column.
 inline double DropBounds::cost_of(OpenColumns& node, Index column, double price,
                                   double& cost_if_first) {
   const double* row = node.row(column);
   const double slack = std::max(0.0, std::abs(node.coefficients[column]) - burdens_[column]);
   const double optimum = slack * (1 / row[column]);
+  const double step = std::min(kDamping * optimum, kPriceShare * price / (slack + kTiny));
+  const double multiplier = signs_[column] * step;
   cost_if_first = slack * optimum;
-  const double enough = 1 - std::sqrt(1 - price / std::max(cost_if_first, price));
-  const double share = std::min(kDamping, enough);
-  const double multiplier = signs_[column] * share * optimum;
   double* burdens = burdens_.data();
   const double* signs = signs_.data();
   for (Index k = 0; k < column; k += kLanes) {
     const Pack cross = pack(row + k) * pack(signs + k) * multiplier;
     pack(burdens + k) += cross > 0 ? cross : Pack{};
   }
-  return cost_if_first * share * (2 - share);
+  return step * (2 * slack - step * row[column]);
 }
 
 inline void DropBounds::add_cost(double cost, Index stride) {
@@ -85,8 +85,7 @@ void DropBounds::bound(OpenColumns& node, double cutoff) {
     least_rises_[kLanes] = 0;
     for (auto term = node.terms.rbegin(); term != node.terms.rend(); ++term) {
       const Index rank = node.fixed_rank + term->first;
-      const double price = std::max(kCap * cutoff * (discounts_[rank] - discounts_[rank + 1]),
-                                    std::numeric_limits<double>::min());
+      const double price = cutoff * (discounts_[rank] - discounts_[rank + 1]);
       double exact_rise = 0;
       double rise = 0;
       for (Index i = term->first + term->width - 1; i >= term->first; --i) {

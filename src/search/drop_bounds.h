@@ -18,7 +18,7 @@ struct OpenTerm {
 
 // A model, by the coefficients of its open terms and their covariance.
 struct OpenColumns {
-  // Rows are padded to whole packs, with any finite values.
+  // Rows are padded to whole packs, whose spare lanes are never read back.
   void resize(Index columns) {
     size = columns;
     stride = (columns + simd::kLanes - 1) / simd::kLanes * simd::kLanes;
