@@ -85,6 +85,26 @@ cpp_diagnose_models <- function(input, predictors, alpha, floors, ordered, threa
     .Call(`_lmvet_cpp_diagnose_models`, input, predictors, alpha, floors, ordered, threads)
 }
 
+cpp_search_triangle <- function(input, threads) {
+    .Call(`_lmvet_cpp_search_triangle`, input, threads)
+}
+
+cpp_search_rank <- function(input, triangle, threads) {
+    .Call(`_lmvet_cpp_search_rank`, input, triangle, threads)
+}
+
+cpp_count_models <- function(input, search) {
+    .Call(`_lmvet_cpp_count_models`, input, search)
+}
+
+cpp_best_subsets <- function(input, search, triangle, top, threads) {
+    .Call(`_lmvet_cpp_best_subsets`, input, search, triangle, top, threads)
+}
+
+cpp_stepwise <- function(input, search, triangle, threads) {
+    .Call(`_lmvet_cpp_stepwise`, input, search, triangle, threads)
+}
+
 cpp_rank_without <- function(input, entrants, winner, group, keep_scores, threads) {
     .Call(`_lmvet_cpp_rank_without`, input, entrants, winner, group, keep_scores, threads)
 }
@@ -95,6 +115,18 @@ cpp_coefficients_without <- function(input, group, threads) {
 
 cpp_largest_moves <- function(without, estimates, errors) {
     .Call(`_lmvet_cpp_largest_moves`, without, estimates, errors)
+}
+
+cpp_resample_candidates <- function(input, log_slopes, criterion, scheme, seeds, threads) {
+    .Call(`_lmvet_cpp_resample_candidates`, input, log_slopes, criterion, scheme, seeds, threads)
+}
+
+cpp_resample_search <- function(input, search, scheme, seeds, threads) {
+    .Call(`_lmvet_cpp_resample_search`, input, search, scheme, seeds, threads)
+}
+
+cpp_model_family <- function(input, search, count, threads) {
+    .Call(`_lmvet_cpp_model_family`, input, search, count, threads)
 }
 
 cpp_all_finite <- function(variables, threads) {

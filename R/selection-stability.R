@@ -13,10 +13,10 @@
 #' Results follow [set.seed()], whatever the number of threads. [partitions()] are refused.
 #'
 #' @section The resampling scheme:
-#' SCHEME
+#' By default each resample is a subsample without replacement.
 #'
 #' @section Intervals that allow for the selection:
-#' INTERVALS
+#' These are the simultaneous intervals of Berk and others (2013).
 #'
 #' @param x A result of [compare_models()], [best_subsets()] or [stepwise()]. For `autoplot()` and
 #'   `plot()`, a result of `selection_stability()`.

@@ -261,6 +261,67 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_search_triangle
+Rcpp::List cpp_search_triangle(const Rcpp::List& input, int threads);
+RcppExport SEXP _lmvet_cpp_search_triangle(SEXP inputSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type input(inputSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_search_triangle(input, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_search_rank
+double cpp_search_rank(const Rcpp::List& input, const Rcpp::List& triangle, int threads);
+RcppExport SEXP _lmvet_cpp_search_rank(SEXP inputSEXP, SEXP triangleSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type input(inputSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type triangle(triangleSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_search_rank(input, triangle, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_count_models
+double cpp_count_models(const Rcpp::List& input, const Rcpp::List& search);
+RcppExport SEXP _lmvet_cpp_count_models(SEXP inputSEXP, SEXP searchSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type input(inputSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type search(searchSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_count_models(input, search));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_best_subsets
+Rcpp::List cpp_best_subsets(const Rcpp::List& input, const Rcpp::List& search, const Rcpp::List& triangle, int top, int threads);
+RcppExport SEXP _lmvet_cpp_best_subsets(SEXP inputSEXP, SEXP searchSEXP, SEXP triangleSEXP, SEXP topSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type input(inputSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type search(searchSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type triangle(triangleSEXP);
+    Rcpp::traits::input_parameter< int >::type top(topSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_best_subsets(input, search, triangle, top, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_stepwise
+Rcpp::List cpp_stepwise(const Rcpp::List& input, const Rcpp::List& search, const Rcpp::List& triangle, int threads);
+RcppExport SEXP _lmvet_cpp_stepwise(SEXP inputSEXP, SEXP searchSEXP, SEXP triangleSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type input(inputSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type search(searchSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type triangle(triangleSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_stepwise(input, search, triangle, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_rank_without
 Rcpp::List cpp_rank_without(const Rcpp::List& input, const Rcpp::List& entrants, int winner, const Rcpp::IntegerVector& group, bool keep_scores, int threads);
 RcppExport SEXP _lmvet_cpp_rank_without(SEXP inputSEXP, SEXP entrantsSEXP, SEXP winnerSEXP, SEXP groupSEXP, SEXP keep_scoresSEXP, SEXP threadsSEXP) {
@@ -297,6 +358,48 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type estimates(estimatesSEXP);
     Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type errors(errorsSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_largest_moves(without, estimates, errors));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_resample_candidates
+Rcpp::IntegerVector cpp_resample_candidates(const Rcpp::List& input, const Rcpp::List& log_slopes, const std::string& criterion, const Rcpp::List& scheme, const Rcpp::NumericVector& seeds, int threads);
+RcppExport SEXP _lmvet_cpp_resample_candidates(SEXP inputSEXP, SEXP log_slopesSEXP, SEXP criterionSEXP, SEXP schemeSEXP, SEXP seedsSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type input(inputSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type log_slopes(log_slopesSEXP);
+    Rcpp::traits::input_parameter< const std::string& >::type criterion(criterionSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type scheme(schemeSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type seeds(seedsSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_resample_candidates(input, log_slopes, criterion, scheme, seeds, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_resample_search
+Rcpp::List cpp_resample_search(const Rcpp::List& input, const Rcpp::List& search, const Rcpp::List& scheme, const Rcpp::NumericVector& seeds, int threads);
+RcppExport SEXP _lmvet_cpp_resample_search(SEXP inputSEXP, SEXP searchSEXP, SEXP schemeSEXP, SEXP seedsSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type input(inputSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type search(searchSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type scheme(schemeSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type seeds(seedsSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_resample_search(input, search, scheme, seeds, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_model_family
+Rcpp::List cpp_model_family(const Rcpp::List& input, const Rcpp::Nullable<Rcpp::List>& search, double count, int threads);
+RcppExport SEXP _lmvet_cpp_model_family(SEXP inputSEXP, SEXP searchSEXP, SEXP countSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type input(inputSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::Nullable<Rcpp::List>& >::type search(searchSEXP);
+    Rcpp::traits::input_parameter< double >::type count(countSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_model_family(input, search, count, threads));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -355,9 +458,17 @@ static const R_CallMethodDef CallEntries[] = {
     {"_lmvet_cpp_partition_rows", (DL_FUNC) &_lmvet_cpp_partition_rows, 5},
     {"_lmvet_cpp_partition_scores", (DL_FUNC) &_lmvet_cpp_partition_scores, 4},
     {"_lmvet_cpp_diagnose_models", (DL_FUNC) &_lmvet_cpp_diagnose_models, 6},
+    {"_lmvet_cpp_search_triangle", (DL_FUNC) &_lmvet_cpp_search_triangle, 2},
+    {"_lmvet_cpp_search_rank", (DL_FUNC) &_lmvet_cpp_search_rank, 3},
+    {"_lmvet_cpp_count_models", (DL_FUNC) &_lmvet_cpp_count_models, 2},
+    {"_lmvet_cpp_best_subsets", (DL_FUNC) &_lmvet_cpp_best_subsets, 5},
+    {"_lmvet_cpp_stepwise", (DL_FUNC) &_lmvet_cpp_stepwise, 4},
     {"_lmvet_cpp_rank_without", (DL_FUNC) &_lmvet_cpp_rank_without, 6},
     {"_lmvet_cpp_coefficients_without", (DL_FUNC) &_lmvet_cpp_coefficients_without, 3},
     {"_lmvet_cpp_largest_moves", (DL_FUNC) &_lmvet_cpp_largest_moves, 3},
+    {"_lmvet_cpp_resample_candidates", (DL_FUNC) &_lmvet_cpp_resample_candidates, 6},
+    {"_lmvet_cpp_resample_search", (DL_FUNC) &_lmvet_cpp_resample_search, 5},
+    {"_lmvet_cpp_model_family", (DL_FUNC) &_lmvet_cpp_model_family, 4},
     {"_lmvet_cpp_all_finite", (DL_FUNC) &_lmvet_cpp_all_finite, 2},
     {"_lmvet_cpp_pool_position", (DL_FUNC) &_lmvet_cpp_pool_position, 2},
     {"_lmvet_cpp_from_integer64", (DL_FUNC) &_lmvet_cpp_from_integer64, 1},
