@@ -4,6 +4,7 @@
 #pragma once
 
 #include <cstddef>
+#include <type_traits>
 
 namespace lmvet::simd {
 
@@ -12,18 +13,44 @@ using Pack [[gnu::vector_size(32), gnu::aligned(8), gnu::may_alias]] = double;
 
 inline Pack& pack(double* values) { return *reinterpret_cast<Pack*>(values); }
 inline const Pack& pack(const double* values) { return *reinterpret_cast<const Pack*>(values); }
-inline double sum(const Pack& lanes) { return (lanes[0] + lanes[2]) + (lanes[1] + lanes[3]); }
+
+// A kernel that takes one of these gets packs as wide as the registers. Without AVX2, GCC moves
+// packs of four through memory, which made the engine's row pass several times slower.
+struct Wide {
+  static constexpr std::ptrdiff_t kLanes = simd::kLanes;
+  using Pack = simd::Pack;
+  static Pack& pack(double* values) { return simd::pack(values); }
+  static const Pack& pack(const double* values) { return simd::pack(values); }
+  static double sum(const Pack& lanes) { return (lanes[0] + lanes[2]) + (lanes[1] + lanes[3]); }
+};
+
+struct Narrow {
+  static constexpr std::ptrdiff_t kLanes = 2;
+  using Pack [[gnu::vector_size(16), gnu::aligned(8), gnu::may_alias]] = double;
+  static Pack& pack(double* values) { return *reinterpret_cast<Pack*>(values); }
+  static const Pack& pack(const double* values) { return *reinterpret_cast<const Pack*>(values); }
+  static double sum(const Pack& lanes) { return lanes[0] + lanes[1]; }
+};
+
+template <typename Width, typename Kernel>
+void run(const Kernel& kernel) {
+  if constexpr (std::is_invocable_v<Kernel, Width>) {
+    kernel(Width{});
+  } else {
+    kernel();
+  }
+}
 
 template <typename Kernel>
 [[gnu::flatten]] void run_plain(const Kernel& kernel) {
-  kernel();
+  run<Narrow>(kernel);
 }
 
 // MinGW's GCC can spill AVX registers to a misaligned stack, so Windows gets the plain body.
 #if defined(__x86_64__) && !defined(_WIN32) && !defined(LMVET_NO_AVX2)
 template <typename Kernel>
 [[gnu::flatten, gnu::target("avx2,fma")]] void run_avx2(const Kernel& kernel) {
-  kernel();
+  run<Wide>(kernel);
 }
 
 template <typename Kernel>
