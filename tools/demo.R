@@ -5,7 +5,7 @@ cars <- compare_models(
   list(
     power = mpg ~ hp,
     weight = mpg ~ wt,
-    both = mpg ~ hp + wt
+    power_weight = mpg ~ hp + wt
   ),
   data = mtcars
 )
