@@ -22,7 +22,7 @@ print.lmvet_stability <- function(x, ...) {
 }
 
 # Nothing but 0 and 1 shows as 0% and 100%.
-format_share <- function(share) {
+format_frequency <- function(share) {
   text <- sprintf("%.0f%%", 100 * share)
   text[share > 0 & share < 0.01] <- "<1%"
   text[share < 1 & share > 0.99] <- ">99%"
@@ -44,7 +44,7 @@ winner_names <- function(x, models) {
 stability_sentence <- function(x) {
   winners <- sum(x$models$frequency > 0)
   paste0(
-    "The selected model won ", format_share(x$models$frequency[x$models$model == x$chosen]),
+    "The selected model won ", format_frequency(x$models$frequency[x$models$model == x$chosen]),
     " of the resamples",
     if (winners > 1L) paste0("; ", format_count(winners), " different models won at least one"), "."
   )
@@ -53,7 +53,7 @@ stability_sentence <- function(x) {
 print_winners <- function(x) {
   shown <- frequent_winners(x, 5L)
   print_table(list2DF(list(
-    model = winner_names(x, shown), won = format_share(shown$frequency),
+    model = winner_names(x, shown), won = format_frequency(shown$frequency),
     ` ` = ifelse(shown$model == x$chosen, "selected", "")
   )))
   print_paragraph(stability_sentence(x))
@@ -62,7 +62,7 @@ print_winners <- function(x) {
 print_term_shares <- function(terms, most = 30L) {
   shown <- utils::head(terms[order(-terms$frequency), ], most)
   print_table(list2DF(list(
-    term = shown$term, chosen = format_share(shown$frequency),
+    term = shown$term, chosen = format_frequency(shown$frequency),
     ` ` = ifelse(shown$chosen, "selected", "")
   )))
   if (nrow(terms) > most) {
