@@ -21,7 +21,7 @@
 #'   * `equivalent`: a list with the names in each group of models that have the same column space.
 #'   * `findings`: the flagged rows of [residual_patterns()], or `NULL` if no checks were made.
 #' @examples
-#' degrees <- list(line = dist ~ speed, square = dist ~ poly(speed, 2), cube = dist ~ poly(speed, 3))
+#' degrees <- list(d1 = dist ~ speed, d2 = dist ~ poly(speed, 2), d3 = dist ~ poly(speed, 3))
 #' result <- summary(compare_models(degrees, data = cars))
 #' result
 #' result$tests

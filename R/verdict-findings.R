@@ -61,9 +61,6 @@ describe_alternatives <- function(state, leaders, markup) {
   sprintf("Nothing was flagged in %s, whose AIC is higher.", name_models(state, calm[1L], markup))
 }
 
-# Below this many residual degrees of freedom the checks miss all but strong patterns.
-few_residual_df <- 50L
-
 # Finding nothing is never proof, and the fewer the rows the less it is worth.
 describe_calm <- function(state, i, markup) {
   if (length(i) == 0L) return(NULL)
@@ -73,7 +70,7 @@ describe_calm <- function(state, i, markup) {
   if (!any(checks$checked)) {
     return(sprintf("With %s, the residuals of %s could not be checked.", rows, names))
   }
-  few <- state$table$n[1L] - max(state$table$p[i]) < few_residual_df
+  few <- state$table$n[1L] - max(state$table$p[i]) < few_rows_to_check
   sentences(
     sprintf("No pattern was found in the residuals of %s%s.", names,
             if (few) paste(", but", rows, "can reveal only a strong one") else ""),
@@ -81,8 +78,10 @@ describe_calm <- function(state, i, markup) {
   )
 }
 
+# A check with nothing to look at, such as for an interaction with one predictor, is no gap.
 describe_unchecked <- function(checks) {
-  skipped <- unique(checks$pattern[!checks$checked])
+  idle <- checks$note == unchecked_notes(rep("no_candidate", nrow(checks)), checks$pattern)
+  skipped <- unique(checks$pattern[!checks$checked & !idle])
   if (length(skipped)) paste0("Could not be checked: ", toString(skipped), ".")
 }
 

@@ -156,5 +156,6 @@ describe_trade <- function(state, i, j, markup) {
 
 describe_change <- function(what, change, noise, threshold, unit = "") {
   if (!is.finite(change) || abs(change) <= noise) return(NULL)
-  paste0(if (change > 0) "raises " else "lowers ", what, " by ", format_margin(change, threshold), unit)
+  verb <- if (change > 0) "raises" else "lowers"
+  paste0(verb, " ", what, " by ", format_margin(change, threshold), unit)
 }

@@ -7,7 +7,7 @@ test_that("awkward inputs give a right answer or a classed error", {
 })
 
 test_that("the reference agrees with lm() and notices a wrong answer", {
-  input <- list(data = data.frame(y = mtcars$mpg, x = mtcars$wt, w = mtcars$cyl), weights = quote(w))
+  input <- list(data = with(mtcars, data.frame(y = mpg, x = wt, w = cyl)), weights = quote(w))
   aic <- AIC(lm(y ~ x, input$data, weights = w))
   reference <- awkward_reference(y ~ x, input)
   expect_equal(reference, list(n = 32, p = 2, AIC = aic))

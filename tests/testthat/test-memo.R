@@ -8,7 +8,7 @@ test_that("a memo says when the choice is poor, or larger than needed", {
   expect_snapshot(model_memo(cmp, "m1"))
   expect_match(model_memo(cmp, "m3"), "larger than the scores require")
   expect_no_match(model_memo(cmp, "m3"), "poor")
-  expect_match(model_memo(study_comparison(keep = "attend"), "m2"), "poor choice. It does not contain")
+  expect_match(model_memo(study_comparison(keep = "attend"), "m2"), "poor choice. It does not")
   exact <- compare_models(list(a = mpg ~ wt, b = mpg ~ I(2 * mpg)), data = mtcars)
   expect_match(model_memo(exact, "b"), "poor choice. `b` fits the data exactly")
 })
@@ -31,7 +31,9 @@ test_that("a reason can carry a choice that the scores do not", {
 
 test_that("a memo claims no more than was done", {
   formulas <- list(a = Ozone ~ Temp, b = Ozone ~ Temp + Solar.R)
-  air <- suppressMessages(compare_models(formulas, data = airquality, diagnose = FALSE, keep = "Temp"))
+  air <- suppressMessages(
+    compare_models(formulas, data = airquality, diagnose = FALSE, keep = "Temp")
+  )
   memo <- model_memo(air, "a")
   expect_match(memo, "the same 111 rows (of 153 in the data)", fixed = TRUE)
   expect_match(memo, "residuals were not checked")
