@@ -37,7 +37,7 @@ memo_choice <- function(state, i, reasoned, markup) {
     if (length(better) == 0L) memo_parsimony(state, i, markup),
     if (length(better) && !any(has_terms)) {
       c(memo_beaten(state, i, better[1L], markup),
-        "It lacks a term kept here, so the choice rests on the reasons given below.")
+        "But it lacks a term kept here, so the choice rests on the reasons given below.")
     }
   )
 }

@@ -98,10 +98,13 @@ state_sweet_spot <- function(state, markup) {
                    name_kept_terms(state, markup)))
   }
   rival <- sweet_spot_rival(state, sweet)
+  by_size <- c(sweet, rival)[order(state$table$p[c(sweet, rival)])]
   sentences(
     describe_sweet_spot(state, sweet, markup),
-    if (!is.na(rival)) describe_trade(state, rival, sweet, markup),
-    if (isFALSE(state$eligible[rival])) "It lacks a term that is to be kept."
+    if (!is.na(rival)) describe_trade(state, by_size[2L], by_size[1L], markup),
+    if (isFALSE(state$eligible[rival])) {
+      sprintf("%s lacks a term that is to be kept.", name_models(state, rival, markup))
+    }
   )
 }
 
@@ -137,20 +140,21 @@ describe_trade <- function(state, i, j, markup) {
   table <- state$table
   extra <- table$p[i] - table$p[j]
   size <- if (extra == 0) {
-    "as many coefficients"
+    "as many coefficients as"
   } else {
-    count_of(abs(extra), paste(if (extra > 0) "more" else "fewer", "coefficient"))
+    paste(count_of(abs(extra), paste(if (extra > 0) "more" else "fewer", "coefficient")), "than")
   }
   r_squared <- format_r_squared(table$r_squared[c(j, i)])
   changes <- c(
     if (all(r_squared != "NA") && r_squared[1L] != r_squared[2L]) {
-      paste("takes", markup$r_squared, "from", r_squared[1L], "to", r_squared[2L])
+      verb <- if (table$r_squared[i] > table$r_squared[j]) "raises" else "lowers"
+      paste(verb, markup$r_squared, "from", r_squared[1L], "to", r_squared[2L])
     },
     describe_change("leave-one-out error", 100 * (table$loo_rmse[i] / table$loo_rmse[j] - 1),
                     100 * tie_tolerance, 100 * state$loo_gain, "%"),
     describe_change("BIC", table$BIC[i] - table$BIC[j], criterion_noise(table), state$bic_gap)
   )
-  sprintf("With %s, %s %s.", size, name_models(state, i, markup),
+  sprintf("With %s %s, %s %s.", size, name_models(state, j, markup), name_models(state, i, markup),
           if (length(changes)) list_words(changes) else "scores the same")
 }
 

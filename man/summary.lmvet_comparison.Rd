@@ -37,7 +37,7 @@ larger one's error variance, as \code{anova(smaller, larger)} does. Exact fits a
 nor are comparisons made from \code{\link[=partitions]{partitions()}}.
 }
 \examples{
-degrees <- list(line = dist ~ speed, square = dist ~ poly(speed, 2), cube = dist ~ poly(speed, 3))
+degrees <- list(d1 = dist ~ speed, d2 = dist ~ poly(speed, 2), d3 = dist ~ poly(speed, 3))
 result <- summary(compare_models(degrees, data = cars))
 result
 result$tests

@@ -4,7 +4,7 @@ test_that("the printout shows the lowest AIC and the sweet spot when they differ
 })
 
 test_that("the printout says when no candidate is adequate", {
-  expect_snapshot(compare_models(list(a = mpg ~ hp, b = mpg ~ hp + drat), data = mtcars))
+  expect_snapshot(compare_models(list(a = mpg ~ hp, b = mpg ~ disp), data = mtcars))
 })
 
 test_that("a sweet spot that took over from a curved model says why", {
@@ -21,7 +21,7 @@ test_that("finding nothing in few rows is not called adequate", {
 test_that("one model, ties and exact fits are worded for what they are", {
   compare <- function(...) compare_models(list(...), data = mtcars, diagnose = FALSE)
   expect_snapshot({
-    compare(only = mpg ~ wt)
+    compare(m1 = mpg ~ wt)
     compare(a = mpg ~ poly(hp, 2), b = mpg ~ hp + I(hp^2), c = mpg ~ poly(hp, 3))
     compare(a = mpg ~ wt, b = mpg ~ hp, exact = mpg ~ I(2 * mpg))
     compare(exact = mpg ~ I(2 * mpg))
@@ -53,7 +53,7 @@ test_that("a thousand models with long names print briefly, in 80 columns of ASC
   cmp <- compare_models(formulas, data = mtcars, diagnose = FALSE)
   lines <- utils::capture.output(cmp)
   expect_lte(max(nchar(lines)), 80)
-  expect_lt(length(lines), 100)
+  expect_equal(sum(startsWith(lines, "the model with") & grepl("  [0-9]", lines)), 20)
   expect_false(any(grepl("[^ -~]", lines)))
   expect_match(printed_text(cmp), "adds the other 980", fixed = TRUE)
   expect_match(printed_text(cmp), names(formulas)[which.min(cmp$AIC)], fixed = TRUE)

@@ -14,7 +14,7 @@ test_that("a memo says when the choice is poor, or larger than needed", {
 })
 
 test_that("the lowest AIC is a poor choice when its residuals curve", {
-  curved <- compare_models(list(a = mpg ~ hp, b = mpg ~ hp + drat), data = mtcars)
+  curved <- compare_models(list(a = mpg ~ hp, b = mpg ~ disp), data = mtcars)
   expect_snapshot(model_memo(curved, "b"))
 })
 
