@@ -43,9 +43,11 @@ memo_choice <- function(state, i, reasoned, markup) {
 }
 
 clearly_beats <- function(state, rivals, i) {
+  table <- state$table
   vapply(rivals, function(j) {
-    pair <- c(j, i)
-    is_beaten(state$table$BIC[pair], state$table$loo_rmse[pair], state$bic_gap, state$loo_gain)[2L]
+    pair <- c(i, j)
+    !1L %in% cpp_unbeaten(table$df[pair], table$BIC[pair], table$loo_rmse[pair], state$bic_gap,
+                          state$loo_gain)
   }, NA)
 }
 
