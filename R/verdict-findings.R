@@ -72,8 +72,8 @@ describe_calm <- function(state, i, markup) {
   }
   few <- state$table$n[1L] - max(state$table$p[i]) < few_rows_to_check
   sentences(
-    sprintf("No pattern was found in the residuals of %s%s.", names,
-            if (few) paste(", but", rows, "can reveal only a strong one") else ""),
+    sprintf("No pattern was found in the residuals of %s, but %s.", names,
+            if (few) paste(rows, "can reveal only a strong one") else "that proves no model right"),
     describe_unchecked(checks)
   )
 }
