@@ -69,7 +69,7 @@ augment.lmvet_fit <- function(x, data = NULL, newdata = NULL, se_fit = FALSE, in
   )
   if (is.null(newdata)) {
     added <- c(added, influence_columns(x))
-    rows <- rows_behind_fit(x, rows, names(added$.resid))
+    rows <- rows_behind_fit(x, rows, names(stats::residuals(x)))
     added <- lapply(added, `[`, row.names(rows))
   } else {
     added$.resid <- new_residuals(x, newdata, added$.fitted)
@@ -91,6 +91,8 @@ prediction_columns <- function(x, newdata, se_fit, interval, level) {
 }
 
 influence_columns <- function(x) {
+  # Rows are matched by name later. stats pads them wrongly when some also have weight zero.
+  x$na.action <- NULL
   standardized <- stats::rstandard(x)
   df <- stats::df.residual(x)
   # A row of leverage 1 takes a coefficient with it, and leaves sigma as it was.
