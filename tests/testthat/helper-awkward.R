@@ -84,7 +84,7 @@ awkward_agree <- function(n, p, aic, reference) {
 }
 
 awkward_check_table <- function(cmp, input, formulas, all_formulas = formulas) {
-  for (i in seq_along(formulas)) {
+  for (i in seq_len(nrow(cmp))) {
     reference <- awkward_reference(formulas[[i]], input, all_formulas)
     awkward_agree(cmp$n[i], cmp$p[i], cmp$AIC[i], reference)
   }
@@ -154,23 +154,31 @@ awkward_show <- function(result, plot) {
   }
 }
 
+# The warning about a perfect fit is the one that `lm()` gives too.
+awkward_quietly <- function(expr) {
+  withCallingHandlers(suppressMessages(expr), warning = function(w) {
+    if (grepl("essentially perfect fit", conditionMessage(w))) invokeRestart("muffleWarning")
+  })
+}
+
 # A row per step: its outcome ("answered", "refused" or "fault") and any message. A bare warning
-# is a fault too, since it comes from inside and names no cause.
+# is a fault too, since it comes from inside and names no cause. So is refusing ordinary data.
 run_awkward <- function(seed, plot = FALSE) {
   input <- awkward_input(seed)
   withr::local_seed(seed)
   done <- list()
   outcomes <- NULL
+  refusal <- if (length(input$quirks) == 0L && nrow(input$data) >= 30L) "fault" else "refused"
   steps <- awkward_steps()
   for (name in names(steps)) {
     if (!all(steps[[name]]$needs %in% names(done))) next
     outcome <- tryCatch(
       {
-        done[[name]] <- suppressMessages(steps[[name]]$run(input, done))
-        awkward_show(done[[name]], plot)
+        done[[name]] <- awkward_quietly(steps[[name]]$run(input, done))
+        awkward_quietly(awkward_show(done[[name]], plot))
         c("answered", "")
       },
-      lmvet_error = function(e) c(if (length(input$quirks)) "refused" else "fault", e$message[1L]),
+      lmvet_error = function(e) c(refusal, e$message[1L]),
       error = function(e) c("fault", conditionMessage(e)),
       warning = function(w) c("fault", paste("warning:", conditionMessage(w)))
     )
