@@ -1,0 +1,10 @@
+test_that("the worksheet can be drafted, and has the exercises without their answers", {
+  skip_if_not_installed("rmarkdown")
+  file <- withr::local_tempfile(fileext = ".Rmd")
+  rmarkdown::draft(file, "week-12-lab", package = "lmvet", edit = FALSE)
+  worksheet <- readLines(file)
+  questions <- grep("^\\*\\*(Exercise [0-9]|[A-F])\\.\\*\\*", worksheet)
+  expect_length(questions, 11)
+  expect_length(grep("*Your answer:*", worksheet, fixed = TRUE), length(questions))
+  expect_false(any(grepl("details>|held_out_error", worksheet)))
+})
