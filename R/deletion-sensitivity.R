@@ -76,7 +76,8 @@ deletion_sensitivity <- function(x, rows = NULL, model = NULL) {
 }
 
 fit_label <- function(expr) {
-  if (is.symbol(expr)) as.character(expr) else "model"
+  name <- symbol_name(expr)
+  if (nzchar(name)) name else "model"
 }
 
 # The table as it was built, for the models of `set`.

@@ -65,8 +65,8 @@ revision_note <- function(trial, proposal, flags, flag, driver) {
              if (is.null(proposed$weights)) "shift." else "weights.")
     },
     if (!is.null(driver)) {
-      paste0("Row ", driver$row, " drives the gain: without it, AIC changes by ",
-             format_gap(-driver$gain), ".")
+      paste0("Row ", driver$row, " drives the gain: without it, AIC ",
+             if (driver$gain > 0) paste("falls by only", format_gap(driver$gain)) else "rises", ".")
     }
   ))
 }

@@ -14,7 +14,8 @@ print.lmvet_revisions <- function(x, ...) {
     writeLines("")
   }
   closing <- c(unflagged_sentences(state), revisions_advice(x, state))
-  print_paragraph(if (length(closing)) paste(closing, collapse = " ") else "No revisions.")
+  if (nrow(x) == 0L) closing <- closing %||% "No revisions."
+  if (length(closing)) print_paragraph(paste(closing, collapse = " "))
   invisible(x)
 }
 
@@ -31,8 +32,11 @@ print_revision <- function(x, k) {
     investigate = "Investigate"
   )[x$outcome[k]]
   if (!is.na(x$delta_AIC[k])) verdict <- paste0(verdict, ", AIC ", format_gap(x$delta_AIC[k]))
-  earlier <- match(x$revision[k], x$revision[seq_len(k - 1L)], incomparables = NA)
-  note <- if (is.na(earlier)) x$note[k] else paste0("The same revision as ", earlier, ".")
+  before <- seq_len(k - 1L)
+  is_repeat <- x$call[before] == x$call[k] & x$model[before] == x$model[k] &
+    (!is.na(x$revision[k]) | x$note[before] == x$note[k])
+  earlier <- which(is_repeat)[1L]
+  note <- if (is.na(earlier)) x$note[k] else paste0("The same as ", earlier, ".")
   print_paragraph(paste0(number, " ", verdict, ". ", note), indent = 2L, exdent = indent)
   if (is.na(earlier)) writeLines(paste0(strrep(" ", indent), code_lines(x$call[k], indent)))
 }

@@ -7,7 +7,7 @@ most_rechecked <- 8L
 revise_model <- function(base, flags, most, settings) {
   offers <- offers_for_flags(base, flags)
   trial <- fit_proposals(base, unique(unlist(offers, recursive = FALSE)))
-  shortlists <- lapply(offers, function(offer) shortlist(trial, which(trial$proposals %is_in% offer)))
+  shortlists <- Map(shortlist, offers, flags, MoreArgs = list(trial = trial))
   rechecked <- sort(unique(unlist(shortlists)))
   if (length(rechecked)) {
     patterns <- diagnose_with(select_models(trial$set, rechecked + 1L), settings)
@@ -17,10 +17,6 @@ revise_model <- function(base, flags, most, settings) {
                 MoreArgs = list(trial = trial, flags = flags))
   chosen <- choose_revisions(ranked, most)
   revision_lines(base, trial, flags, chosen, settings)
-}
-
-`%is_in%` <- function(items, set) {
-  vapply(items, function(item) any(vapply(set, identical, NA, item)), NA)
 }
 
 # For each model of `patterns`, a list with an element for each flagged check.
@@ -46,12 +42,16 @@ offers_for_flags <- function(base, flags) {
   }, flags, concerns_scale)
 }
 
+# When the two predictors are related, a curve in either can pass for their interaction.
 named_interaction <- function(base, variable) {
   names <- names(base$predictors)
   first <- which(startsWith(variable, paste0(names, ":")))
   second <- match(substring(variable, nchar(names[first]) + 2L), names)
   found <- which(!is.na(second))[1L]
-  if (!is.na(found)) interaction_proposals(base, base$predictors[c(first[found], second[found])])
+  if (is.na(found)) return(NULL)
+  pair <- unname(base$predictors[c(first[found], second[found])])
+  curves <- lapply(pair, curve_proposals, base = base)
+  c(interaction_proposals(base, pair), unlist(curves, recursive = FALSE))
 }
 
 # A curve against the fitted values names no predictor. Those that follow the fitted values most
@@ -85,17 +85,30 @@ fit_proposals <- function(base, proposals) {
   jacobian <- 2 * vapply(log_slopes, sum, 0)
   aic <- scores$AIC - jacobian
   bic <- scores$BIC - jacobian
+  # An exact fit is best, and its score is rounding error.
+  exact <- scores$exact[-1L] == 1
   list(
     set = set, proposals = kept, after = vector("list", length(kept)), log_slopes = log_slopes,
-    delta = (aic - aic[1L])[-1L], cost = bic[-1L] + vapply(kept, `[[`, 0, "fuss"),
-    exact = scores$exact[-1L] == 1, spare = (scores$n - scores$p - estimated)[-1L]
+    delta = (aic - aic[1L])[-1L], exact = exact,
+    cost = replace(bic[-1L], exact, min(bic[!scores$exact], 0) - 100) + vapply(kept, `[[`, 0, "fuss"),
+    spare = (scores$n - scores$p - estimated)[-1L]
   )
 }
 
 # A revision that fits no better can quiet a check only by adding noise, so it is not offered.
-shortlist <- function(trial, offered) {
-  useful <- offered[which(trial$delta[offered] < -1e-6 & trial$spare[offered] >= 2)]
-  utils::head(useful[order(!trial$exact[useful], trial$cost[useful])], most_rechecked)
+shortlist <- function(offer, flag, trial) {
+  is_offered <- vapply(trial$proposals, function(x) any(vapply(offer, identical, NA, x)), NA)
+  useful <- which(is_offered & trial$delta < -1e-6 & trial$spare >= 2)
+  useful <- useful[order(trial$cost[useful])]
+  direct <- useful[is_direct(trial$proposals[useful], flag)]
+  union(utils::head(useful, most_rechecked), utils::head(direct, 1L))
+}
+
+# Whether each proposal answers the flag in the flag's own terms. The best that does is always
+# offered, for those who would keep the response as it is.
+is_direct <- function(proposals, flag) {
+  wanted <- switch(flag$pattern, curvature = "curve", interaction = "interaction", "weights")
+  vapply(proposals, function(proposal) proposal$kind[[1L]] == wanted, NA)
 }
 
 # Whether two flags are about the same fault. A curve in another predictor is another fault.
@@ -123,22 +136,24 @@ rank_revisions <- function(shortlist, flag, trial, flags) {
   ranked <- data.frame(
     flag = rep(flag, length(shortlist)), proposal = as.integer(shortlist), outcome = outcome,
     grade = match(outcome, c("resolved", "new_pattern", "persists")), left = lengths(after),
-    cost = ifelse(trial$exact[shortlist], -Inf, trial$cost[shortlist])
+    cost = trial$cost[shortlist], direct = is_direct(trial$proposals[shortlist], flags[[flag]])
   )
   ranked <- ranked[order(ranked$grade, ranked$left, ranked$cost), ]
-  kinds <- vapply(trial$proposals[ranked$proposal], `[[`, "", "kind")
-  ranked[!duplicated(kinds), ]
+  ranked[!duplicated(lapply(trial$proposals[ranked$proposal], `[[`, "kind")), ]
 }
 
-# Each flag keeps its best revision, even one that another flag lists too; the rest appear once.
+# Each flag keeps its best revision, even one that another flag lists too. Others appear once, and
+# only if they are direct or do as well.
 choose_revisions <- function(ranked, most) {
   firsts <- do.call(rbind, lapply(ranked, utils::head, 1L))
   chosen <- firsts[0L, ]
   for (flag in firsts$flag[order(firsts$grade, firsts$left, firsts$cost)]) {
     own <- ranked[[flag]]
     is_fresh <- !own$proposal %in% c(chosen$proposal, firsts$proposal)
-    is_useful <- own$outcome != "persists" | own$outcome[1L] == "persists"
-    chosen <- rbind(chosen, utils::head(own[c(TRUE, (is_fresh & is_useful)[-1L]), ], most))
+    direct <- utils::head(which(own$direct & own$outcome != "persists"), 1L)
+    as_good <- which(own$outcome == "resolved" & own$left <= own$left[1L])
+    lines <- unique(c(1L, intersect(c(direct, as_good), which(is_fresh))))
+    chosen <- rbind(chosen, own[sort(utils::head(lines, most)), ])
   }
   chosen
 }

@@ -47,8 +47,9 @@ describe_predictor <- function(name, values, set, data) {
   )
 }
 
-# `kind` groups proposals of which only the best is worth showing. `fuss` is what its complexity
-# costs in the ranking, in units of BIC. `weights` is list(expr, values), to multiply any present.
+# `kind` is a family ("curve") and its details; only the best of a kind is shown. `fuss` is what
+# its complexity costs in the ranking, in units of BIC.
+# `weights` is list(expr, values), to multiply any present.
 new_proposal <- function(base, kind, label, summary, formula = base$formula, weights = NULL,
                          log_slopes = base$scale$log_slopes, estimated = 0L, fuss = 0) {
   list(
@@ -102,29 +103,30 @@ revised_variable <- function(base, expr) {
   if (is_usable && isTRUE(max(abs(values)) < 1e100)) values
 }
 
-# The value in `interval` whose proposal has the highest likelihood on the original scale.
-best_parameter <- function(base, propose, interval) {
-  deviance <- function(value) {
-    proposal <- propose(value)
+# The proposal with the highest likelihood on the original scale. `propose(value, digits)` rounds
+# its parameter, and gets as few digits as cost next to nothing, since people will read the call.
+fitted_proposal <- function(base, propose, interval) {
+  deviance <- function(value, digits = 8L) {
+    proposal <- propose(value, digits)
     set <- add_revision(base$set, base, proposal)
     if (is.null(set)) return(.Machine$double.xmax)
     aic <- score_models(select_models(set, 2L))$AIC - 2 * sum(proposal$log_slopes)
     if (is.finite(aic)) aic else .Machine$double.xmax
   }
-  stats::optimize(deviance, interval, tol = diff(interval) / 500)$minimum
+  best <- stats::optimize(deviance, interval, tol = diff(interval) / 2000)
+  is_enough <- function(digits) deviance(best$minimum, digits) < best$objective + 0.2
+  propose(best$minimum, Find(is_enough, 1:3) %||% 4L)
 }
 
 # The proposal for a fitted shift that leaves all `values` positive. The likelihood of a shifted
-# response grows without bound as its least value nears zero, so that value stays at least half
-# the way to the next.
+# response grows without bound as its least value nears zero, so the search keeps that value at
+# least half as far from zero as from the next.
 shifted_proposal <- function(base, values, propose) {
   least <- min(values)
   spread <- max(values) - least
-  shift_for <- function(log_gap) {
-    gap <- exp(log_gap)
-    round(gap - least, 2L - floor(log10(gap)))
-  }
   nearest <- min(values[values > least]) - least
-  interval <- log(c(max(nearest / 2, spread * 1e-6), spread * 4))
-  propose(shift_for(best_parameter(base, function(gap) propose(shift_for(gap)), interval)))
+  fitted_proposal(base, function(log_gap, digits) {
+    gap <- exp(log_gap)
+    propose(round(gap - least, digits - 1L - floor(log10(gap))))
+  }, log(c(max(nearest / 2, spread * 1e-6), spread * 4)))
 }

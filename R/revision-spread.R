@@ -11,7 +11,7 @@ response_proposals <- function(base) {
                         estimated = 1L, fuss = fuss)
     })
   }
-  logs <- list(shifted("log", "log", "Take the log of", 2))
+  logs <- list(shifted("log", "log", "Take a shifted log of", 2))
   if (min(y) > 0) {
     logs <- c(list(response_proposal(base, "log", quote(log(.y)), "Take the log of")), logs)
     others <- list(
@@ -19,7 +19,7 @@ response_proposals <- function(base) {
       response_proposal(base, "reciprocal", quote(1 / .y), "Take the reciprocal of", fuss = 2)
     )
   } else {
-    others <- list(shifted("root", "sqrt", "Take the square root of", 2))
+    others <- list(shifted("root", "sqrt", "Take a shifted square root of", 2))
   }
   if (!is.null(base$scale$log_slopes)) {
     others <- c(others, list(response_proposal(base, "plain", quote(.y), "Do not transform")))
@@ -35,7 +35,7 @@ response_proposal <- function(base, kind, form, action, ...) {
   formula[[2L]] <- response
   slopes <- symbolic_slopes(list(formula = form, env = baseenv()), base$scale$values)
   new_proposal(
-    base, paste(kind, "response"), paste0(base$label, ", ", code_text(response)),
+    base, c("response", kind), paste0(base$label, ", ", code_text(response)),
     paste(action, deparse1(base$scale$variable)), formula, log_slopes = log(abs(slopes)), ...
   )
 }
@@ -55,7 +55,7 @@ power_law_proposals <- function(base, logged, most = 6L) {
       proposal$formula <- replace_predictor(proposal$formula, predictor, call("log", predictor$expr))
     }
     names <- vapply(chosen, `[[`, "", "name")
-    proposal$kind <- "power law"
+    proposal$kind <- c("response", "power law")
     proposal$label <- paste0(base$label, ", log-log")
     proposal$summary <- paste(
       "Take the logs of", list_words(c(deparse1(base$scale$variable), names))
@@ -67,9 +67,8 @@ power_law_proposals <- function(base, logged, most = 6L) {
 
 # `guilty` is the predictor along which the spread changes, or NULL for the fitted values.
 weight_proposals <- function(base, guilty) {
-  suspects <- if (!is.null(guilty)) list(guilty) else if (length(base$predictors) <= 2L) {
-    base$predictors
-  }
+  suspects <- if (length(base$predictors) <= 2L) base$predictors
+  if (!is.null(guilty)) suspects <- list(guilty)
   suspects <- c(unname(suspects), if (length(base$predictors) > 1L || !length(suspects)) {
     list(fitted_predictor(base))
   })
@@ -111,15 +110,15 @@ smooth_weights <- function(base, suspect) {
     propose(call("exp", call("*", rate, plus(suspect$number, -centre))), exp(rate * (x - centre)))
   }
   power <- function(k) {
-    raised <- call("^", suspect$number, abs(k))
+    raised <- if (abs(k) == 1) suspect$number else call("^", suspect$number, abs(k))
     propose(if (k < 0) call("/", 1, raised) else raised, x^k)
   }
-  fitted_form <- function(form, limit, digits) {
-    form(signif(best_parameter(base, form, c(-limit, limit)), digits))
+  fitted_form <- function(form, limit) {
+    fitted_proposal(base, function(value, digits) form(signif(value, digits)), c(-limit, limit))
   }
   c(
-    if (min(x) > 0) list(fitted_form(power, max(4, min(8, 12 / log(max(x) / min(x)))), 2L)),
-    list(fitted_form(exponential, 12 / spread, 2L))
+    if (min(x) > 0) list(fitted_form(power, max(4, min(8, 12 / log(max(x) / min(x)))))),
+    list(fitted_form(exponential, 12 / spread))
   )
 }
 

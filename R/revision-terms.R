@@ -19,7 +19,7 @@ power_proposals <- function(base, predictor, distinct) {
     degree <- NCOL(base$known_values[[match(list(basis), base$known)]]) + 1
     if (degree >= distinct) return(NULL)
     higher <- call("poly", predictor$number, degree)
-    return(list(replacement_proposal(base, predictor, "power", higher, "Raise the degree")))
+    return(list(replacement_proposal(base, predictor, "power", higher, "Raise the degree in")))
   }
   # Far from zero, the powers of x are too alike to tell apart.
   is_remote <- abs(mean(x)) > 50 * stats::sd(x)
@@ -27,7 +27,7 @@ power_proposals <- function(base, predictor, distinct) {
   powers <- lapply(c(2, 3, 4), function(k) call("I", call("^", plus(predictor$number, -centre), k)))
   degree <- Position(function(term) !code_text(term) %in% lapply(base$expressions, code_text), powers)
   if (is.na(degree)) return(NULL)
-  list(term_proposal(base, paste("power", predictor$name), powers[[degree]], paste(
+  list(term_proposal(base, c("curve", "power", predictor$name), powers[[degree]], paste(
     "Add the", c("square", "cube", "fourth power")[degree], "of", predictor$name
   )))
 }
@@ -36,11 +36,12 @@ log_proposals <- function(base, predictor) {
   x <- predictor$values
   if (rlang::is_call(predictor$expr, c("log", "log2", "log10", "log1p"))) return(NULL)
   propose <- function(shift, ...) {
-    term <- call("log", plus(predictor$number, shift))
-    replacement_proposal(base, predictor, "log", term, "Take the log", ...)
+    replacement_proposal(base, predictor, "log", call("log", plus(predictor$number, shift)), ...)
   }
-  shifted <- shifted_proposal(base, x, function(shift) propose(shift, estimated = 1L, fuss = 2))
-  c(if (min(x) > 0) list(propose(0)), list(shifted))
+  shifted <- shifted_proposal(base, x, function(shift) {
+    propose(shift, "Take a shifted log of", estimated = 1L, fuss = 2)
+  })
+  c(if (min(x) > 0) list(propose(0, "Take the log of")), list(shifted))
 }
 
 # `ns()` places its knots before rows are dropped, so then they are spelt out.
@@ -53,7 +54,7 @@ spline_proposal <- function(df, base, predictor) {
     arguments <- lapply(arguments, function(values) as.call(c(quote(c), as.list(values))))
   }
   term <- str2lang(code_text(as.call(c(quote(splines::ns), predictor$number, arguments))))
-  proposal <- replacement_proposal(base, predictor, "spline", term, "Use a spline", fuss = 2)
+  proposal <- replacement_proposal(base, predictor, "spline", term, "Use a spline in", fuss = 2)
   proposal$label <- paste0(base$label, ", ns(", predictor$name, ", ", df, ")")
   proposal
 }
@@ -65,9 +66,10 @@ interaction_proposals <- function(base, pair) {
     if (list(predictor$expr) %in% predictor$carriers) return(predictor$expr)
     c(predictor$carriers, predictor$expr)[[1L]]
   })
-  names <- vapply(pair, `[[`, "", "name")
+  groups_last <- order(vapply(pair, function(predictor) is.factor(predictor$values), NA))
+  names <- vapply(pair[groups_last], `[[`, "", "name")
   list(term_proposal(
-    base, paste("interaction", toString(sort(names))), call(":", sides[[1L]], sides[[2L]]),
+    base, c("interaction", sort(names)), call(":", sides[[1L]], sides[[2L]]),
     paste("Let the effect of", names[1L], "depend on", names[2L])
   ))
 }
@@ -80,8 +82,8 @@ term_proposal <- function(base, kind, term, summary) {
 
 replacement_proposal <- function(base, predictor, kind, term, action, ...) {
   new_proposal(
-    base, paste(kind, predictor$name), paste0(base$label, ", ", code_text(term)),
-    paste(action, if (kind == "log") "of" else "in", predictor$name),
+    base, c("curve", kind, predictor$name), paste0(base$label, ", ", code_text(term)),
+    paste(action, predictor$name),
     replace_predictor(base$formula, predictor, term), ...
   )
 }

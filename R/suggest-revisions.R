@@ -8,7 +8,7 @@
 #' | Pattern | What is tried |
 #' |---|---|
 #' | `curvature` | the next power, a log or a natural spline of the predictor; a new response scale |
-#' | `interaction` | the product; a new response scale |
+#' | `interaction` | the product; a curve in either predictor; a new response scale |
 #' | `funnel` | a new response scale; weights that follow a predictor, a group or the fitted values |
 #' | `nonnormal` | a new response scale |
 #' | `outliers`, `influence` | no refit: the rows, the questions to ask, and a sensitivity check |
@@ -22,7 +22,10 @@
 #'
 #' A proposal is shown only if it lowers AIC. Those that resolve the pattern come first, then those
 #' that leave the fewest flags, then those with the lowest BIC after a small handicap, of at most 6,
-#' for being harder to explain. One row *drives* a revision when leaving it out takes more than 4
+#' for being harder to explain. The most direct remedy (a curve, the product or weights) is also
+#' shown if it works.
+#'
+#' One row *drives* a revision when leaving it out takes more than 4
 #' off the gain in AIC and leaves less than a third of it, or less than 2.
 #'
 #' A revision is chosen by looking at the data, so its p-values and intervals are optimistic.

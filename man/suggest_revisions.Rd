@@ -62,7 +62,7 @@ advises: the choice, and the reason for it, are yours.
 \tabular{ll}{
    Pattern \tab What is tried \cr
    \code{curvature} \tab the next power, a log or a natural spline of the predictor; a new response scale \cr
-   \code{interaction} \tab the product; a new response scale \cr
+   \code{interaction} \tab the product; a curve in either predictor; a new response scale \cr
    \code{funnel} \tab a new response scale; weights that follow a predictor, a group or the fitted values \cr
    \code{nonnormal} \tab a new response scale \cr
    \code{outliers}, \code{influence} \tab no refit: the rows, the questions to ask, and a sensitivity check \cr
@@ -78,7 +78,10 @@ data, and each counts as a parameter: in \code{delta_AIC}, in \code{AIC()} of th
 
 A proposal is shown only if it lowers AIC. Those that resolve the pattern come first, then those
 that leave the fewest flags, then those with the lowest BIC after a small handicap, of at most 6,
-for being harder to explain. One row \emph{drives} a revision when leaving it out takes more than 4
+for being harder to explain. The most direct remedy (a curve, the product or weights) is also
+shown if it works.
+
+One row \emph{drives} a revision when leaving it out takes more than 4
 off the gain in AIC and leaves less than a third of it, or less than 2.
 
 A revision is chosen by looking at the data, so its p-values and intervals are optimistic.
