@@ -23,7 +23,7 @@ response_scales <- function(set) {
     paste(set$models[[i]]$variables[[1L]], code_text(variable_expressions(set, i)[[1L]]))
   }, "")
   distinct <- which(!duplicated(keys))
-  scales <- lapply(distinct, response_scale, set = set)
+  scales <- lapply(distinct, response_scale, set = set, root = compound_root(set, distinct))
   values <- Map(function(scale, i) in_common_order(scale$values, set, i), scales, distinct)
   other <- Position(function(y) !nearly_equal(y, values[[1L]]), values)
   if (!is.na(other)) {
@@ -37,31 +37,41 @@ response_scales <- function(set) {
   scales[match(keys, keys[distinct])]
 }
 
+# A response made of several columns, such as a ratio, is itself the original scale when each of
+# the others is a function of it. NULL when there is none.
+compound_root <- function(set, models) {
+  responses <- lapply(models, function(i) variable_expressions(set, i)[[1L]])
+  is_root <- function(response, i) {
+    is_within <- function(other) !identical(replace_parts(other, list(response), list(0)), other)
+    sum(column_names(response) %in% names(set$models[[i]]$raw)) > 1L &&
+      all(vapply(responses, is_within, NA))
+  }
+  if (length(set$models) > 1L) responses[which(mapply(is_root, responses, models))[1L]][[1L]]
+}
+
 # The `variable` behind a model's `response`, its `values`, and each row's part of the log
 # Jacobian, `log_slopes`, which is NULL for an untransformed response.
-response_scale <- function(set, i) {
+response_scale <- function(set, i, root = NULL) {
   written <- variable_expressions(set, i)[[1L]]
   response <- code_text(written)
   stored <- as.double(model_response(set, i))
-  if (is_reference(unwrapped(written))) {
+  if (is_reference(unwrapped(written)) || identical(written, root)) {
     return(list(response = response, variable = unwrapped(written), values = stored))
   }
-  label <- names(set$models)[i]
   refuse <- function(reason, advice = "Compare only models whose responses are the same.") {
     abort_incomparable(c(
-      "Model {.val {label}} cannot be put on the original scale of {.code {response}}.",
+      "Model {.val {names(set$models)[i]}} cannot be put on the original scale of {.code {response}}.",
       x = "{reason}", i = "{advice}"
     ))
   }
   env <- environment(set$models[[i]]$terms)
-  source <- transformed_variable(set, i, written, env, refuse)
+  source <- transformed_variable(set, i, c(root) %||% references_in(written), env, refuse)
   transformation <- as_transformation(variable_expressions(set, i, fixed = TRUE)[[1L]], source, env)
   slopes <- verified_slopes(transformation, source$values, stored, refuse)
   c(source, list(response = response, log_slopes = log(abs(slopes))))
 }
 
-transformed_variable <- function(set, i, response, env, refuse) {
-  references <- references_in(response)
+transformed_variable <- function(set, i, references, env, refuse) {
   values <- lapply(references, stored_values, set = set, i = i)
   is_constant <- function(reference, value) {
     is.null(value) && isTRUE(tryCatch(length(eval(reference, env)) == 1L, error = function(e) NA))

@@ -7,8 +7,30 @@ revised_call <- function(base, proposal) {
   if (!is.null(weights)) {
     call$weights <- if (is.null(call$weights)) weights else call("*", call$weights, weights)
   }
+  if (!base$uses_all_rows) call$subset <- revised_subset(base, proposal$formula)
   # The parser supplies the brackets and signs that building by hand left implicit.
   str2lang(code_text(call))
+}
+
+# Rows that were lost to the log of a negative number stay out when that log is replaced.
+revised_subset <- function(base, formula) {
+  subset <- base$model$call$subset
+  evaluate <- function(expr) attempt(eval(expr, base$data, user_environment()))
+  if (!is.null(subset) && !is.logical(evaluate(subset))) return(subset)
+  kept <- as.list(attr(stats::terms(formula), "variables"))
+  for (expr in base$expressions[!base$expressions %in% kept]) {
+    values <- evaluate(expr)
+    if (!is.double(values) || !any(is.nan(values))) next
+    present <- call("complete.cases", expr)
+    subset <- if (is.null(subset)) present else call("&", subset, present)
+  }
+  subset
+}
+
+# `update()` needs the formula named; people read it more easily without.
+with_named_formula <- function(call) {
+  names(call) <- replace(rlang::names2(call), 2L, "formula")
+  call
 }
 
 # The `call` of model `i` in a form that the user can run, formula first, and the `data` that it
@@ -20,11 +42,11 @@ runnable_call <- function(set, i, given) {
     call[[1L]] <- quote(lm)
     call$family <- NULL
   }
-  source <- if (is.null(call$data) && is.null(given)) list() else data_for_call(set, i, given)
+  source <- data_for_call(set, i, given)
   call$data <- source$expr
-  call$formula <- NULL
-  call <- as.call(c(call[[1L]], as.call(as.list(model_formula(set, i))), as.list(call)[-1L]))
-  list(call = on_same_rows(call, set, i, source$data), data = source$data)
+  named <- as.list(call)[!rlang::names2(call) %in% c("", "formula")]
+  formula <- as.call(as.list(model_formula(set, i)))
+  list(call = as.call(c(call[[1L]], formula, named)), data = source$data)
 }
 
 # The first expression that gives the model's data where the user is; failing that, the original.
@@ -33,35 +55,18 @@ data_for_call <- function(set, i, given) {
   written <- model$call$data
   env <- user_environment()
   look_up <- function(expr) {
-    list(expr = expr, data = if (is.language(expr) && only_selects_data(expr)) attempt(eval(expr, env)))
+    can_run <- is.language(expr) && only_selects_data(expr)
+    list(expr = expr, data = if (can_run) attempt(eval(expr, env)))
   }
   gives_model <- function(source) {
-    home <- environment(model$terms)
-    found <- if (is.list(source$data)) attempt(locate_model(set, i, source$data, home))
+    if (!is.null(source$expr) && !is.list(source$data)) return(FALSE)
+    home <- if (is.null(source$expr)) env else environment(model$terms)
+    found <- attempt(locate_model(set, i, source$data, home))
     !is.null(found) && !isFALSE(found$total == model$rows$total)
   }
-  named <- Find(gives_model, list(if (is.language(given$expr)) given, look_up(written)))
+  named <- Find(gives_model, c(if (is.language(given$expr)) list(given), list(look_up(written))))
   if (!is.null(named) || is.call(written)) return(named %||% list(expr = written))
-  frames <- Filter(function(source) is.data.frame(source$data), lapply(rlang::syms(ls(env)), look_up))
-  Find(gives_model, frames) %||% list(expr = if (is.language(written)) written else quote(data))
-}
-
-# Formulas are fitted to the rows complete in all the candidates, which one call alone would not do.
-on_same_rows <- function(call, set, i, data) {
-  n <- length(model_response(set, i))
-  if (!rlang::is_call(call, "fit_ols") || isTRUE(set$models[[i]]$rows$total == n)) return(call)
-  gives_rows <- function(subset) {
-    framing <- call[c(1L, 2L, match(c("weights", "offset"), names(call), 0L))]
-    framing[[1L]] <- quote(stats::model.frame)
-    framing[c("data", "subset")] <- list(data, subset)
-    frame <- attempt(eval(framing, user_environment()))
-    !is.null(frame) && sum(stats::model.weights(frame) %||% rep(1, nrow(frame)) > 0) == n
-  }
-  if (gives_rows(call$subset)) return(call)
-  columns <- unlist(lapply(set$models, function(model) names(model$raw)))
-  gaps <- Filter(function(name) anyNA(data[[name]]), setdiff(columns, all.vars(call[[2L]])))
-  complete <- as.call(c(quote(complete.cases), rlang::syms(gaps)))
-  if (!is.null(call$subset)) complete <- call("&", call$subset, complete)
-  call$subset <- if (gives_rows(complete)) complete else subset_argument(select_models(set, i))
-  call
+  objects <- lapply(rlang::syms(union(ls(env), ls(topenv(env)))), look_up)
+  frames <- Filter(function(source) is.data.frame(source$data), objects)
+  Find(gives_model, frames) %||% list(expr = if (is.list(written)) quote(data) else written)
 }

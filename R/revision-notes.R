@@ -5,9 +5,8 @@ revision_lines <- function(base, trial, flags, chosen, settings) {
   set <- select_models(trial$set, c(1L, shown + 1L))
   labels <- vapply(trial$proposals[shown], `[[`, "", "label")
   names(set$models) <- make.unique(c(base$label, labels), " #")
-  for (k in seq_along(shown)) {
-    set$models[[k + 1L]]$call <- revised_call(base, trial$proposals[[shown[k]]])
-  }
+  calls <- lapply(trial$proposals[shown], revised_call, base = base)
+  for (k in seq_along(shown)) set$models[[k + 1L]]$call <- with_named_formula(calls[[k]])
   fits <- lapply(seq_along(shown) + 1L, fit_from_set, set = set)
   drivers <- lapply(shown, driving_row, trial = trial)
 
@@ -15,7 +14,7 @@ revision_lines <- function(base, trial, flags, chosen, settings) {
     k <- match(proposal, shown)
     revision_line(
       base, flags[[flag]], revision = names(set$models)[k + 1L],
-      call = code_text(set$models[[k + 1L]]$call), delta = trial$delta[proposal],
+      call = code_text(calls[[k]]), delta = trial$delta[proposal],
       outcome = outcome, fit = fits[[k]], driving_row = drivers[[k]]$row %||% NA_character_,
       note = revision_note(trial, proposal, flags, flag, drivers[[k]])
     )
@@ -103,7 +102,8 @@ investigation_note <- function(flag, clearers) {
     outliers = ,
     influence = paste0(
       "Look into ", if (several) "rows " else "row ", list_words(flag$rows), ". ",
-      if (several) "Were they recorded correctly? Do they" else "Was it recorded correctly? Does it",
+      if (several) "Were they" else "Was it", " recorded correctly? ",
+      if (several) "Do they" else "Does it",
       " belong to the population of interest? Does a predictor that the model lacks explain ",
       if (several) "them" else "it", "? Do the conclusions hold either way?"
     ),

@@ -87,10 +87,11 @@ fit_proposals <- function(base, proposals) {
   bic <- scores$BIC - jacobian
   # An exact fit is best, and its score is rounding error.
   exact <- scores$exact[-1L] == 1
+  bic <- replace(bic[-1L], exact, min(bic[!scores$exact], 0) - 100)
   list(
     set = set, proposals = kept, after = vector("list", length(kept)), log_slopes = log_slopes,
     delta = (aic - aic[1L])[-1L], exact = exact,
-    cost = replace(bic[-1L], exact, min(bic[!scores$exact], 0) - 100) + vapply(kept, `[[`, 0, "fuss"),
+    cost = bic + vapply(kept, `[[`, 0, "fuss"),
     spare = (scores$n - scores$p - estimated)[-1L]
   )
 }

@@ -40,19 +40,21 @@ response_proposal <- function(base, kind, form, action, ...) {
   )
 }
 
+can_log <- function(predictor) {
+  x <- predictor$values
+  is.numeric(x) && is_reference(predictor$number) && min(x) > 0 && length(unique(x)) > 2L &&
+    identical(predictor$carriers, list(predictor$expr))
+}
+
 # A product of powers is linear once the predictors are logged along with the response.
 power_law_proposals <- function(base, logged, most = 6L) {
-  can_log <- function(predictor) {
-    x <- predictor$values
-    is.numeric(x) && is_reference(predictor$number) && min(x) > 0 && length(unique(x)) > 2L &&
-      identical(predictor$carriers, list(predictor$expr))
-  }
   loggable <- Filter(can_log, base$predictors)
   choices <- if (length(loggable) > 1L && length(loggable) <= most) lapply(loggable, list)
   lapply(c(if (length(loggable)) list(loggable), unname(choices)), function(chosen) {
     proposal <- logged
     for (predictor in chosen) {
-      proposal$formula <- replace_predictor(proposal$formula, predictor, call("log", predictor$expr))
+      term <- call("log", predictor$expr)
+      proposal$formula <- replace_predictor(proposal$formula, predictor, term)
     }
     names <- vapply(chosen, `[[`, "", "name")
     proposal$kind <- c("response", "power law")

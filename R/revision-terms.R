@@ -7,8 +7,8 @@ curve_proposals <- function(base, predictor) {
   c(
     power_proposals(base, predictor, distinct),
     log_proposals(base, predictor),
-    lapply(Filter(function(df) 3L * df <= distinct, c(3L, 4L, 6L)), spline_proposal,
-           base = base, predictor = predictor)
+    untransformed_proposals(base, predictor),
+    lapply(spline_sizes(predictor$values, distinct), spline_proposal, base, predictor)
   )
 }
 
@@ -25,7 +25,7 @@ power_proposals <- function(base, predictor, distinct) {
   is_remote <- abs(mean(x)) > 50 * stats::sd(x)
   centre <- if (is_remote) round(mean(x), -floor(log10(stats::sd(x)))) else 0
   powers <- lapply(c(2, 3, 4), function(k) call("I", call("^", plus(predictor$number, -centre), k)))
-  degree <- Position(function(term) !code_text(term) %in% lapply(base$expressions, code_text), powers)
+  degree <- match(FALSE, lapply(powers, code_text) %in% lapply(base$expressions, code_text))
   if (is.na(degree)) return(NULL)
   list(term_proposal(base, c("curve", "power", predictor$name), powers[[degree]], paste(
     "Add the", c("square", "cube", "fourth power")[degree], "of", predictor$name
@@ -44,12 +44,27 @@ log_proposals <- function(base, predictor) {
   c(if (min(x) > 0) list(propose(0, "Take the log of")), list(shifted))
 }
 
+# The curve may be the work of a transformation that the predictor never needed.
+untransformed_proposals <- function(base, predictor) {
+  column <- source_column(predictor$expr, model_raw_data(base$set, 1L))
+  if (is_reference(predictor$expr) || is.na(column)) return(NULL)
+  list(replacement_proposal(base, predictor, "plain", as.symbol(column), "Undo the transformation"))
+}
+
+# The degrees of freedom for which the knots are distinct, with a few rows between them.
+spline_sizes <- function(x, distinct) {
+  sizes <- c(3L, 4L, 6L, 9L)
+  knots_differ <- function(df) !anyDuplicated(stats::quantile(x, 0:df / df, names = FALSE))
+  Filter(knots_differ, sizes[sizes < distinct & 4L * sizes <= length(x)])
+}
+
 # `ns()` places its knots before rows are dropped, so then they are spelt out.
 spline_proposal <- function(df, base, predictor) {
   x <- predictor$values
   arguments <- list(df = as.double(df))
   if (!base$uses_all_rows) {
-    knots <- round(stats::quantile(x, 0:df / df, names = FALSE), 2L - floor(log10(stats::IQR(x))))
+    knots <- stats::quantile(x, 0:df / df, names = FALSE)
+    knots <- round(knots, 1L - floor(log10(min(diff(knots)))))
     arguments <- list(knots = knots[2:df], Boundary.knots = knots[c(1L, df + 1L)])
     arguments <- lapply(arguments, function(values) as.call(c(quote(c), as.list(values))))
   }

@@ -7,9 +7,9 @@
 #' @details
 #' | Pattern | What is tried |
 #' |---|---|
-#' | `curvature` | the next power, a log or a natural spline of the predictor; a new response scale |
+#' | `curvature` | the predictor's next power, log, spline or raw form; a new response scale |
 #' | `interaction` | the product; a curve in either predictor; a new response scale |
-#' | `funnel` | a new response scale; weights that follow a predictor, a group or the fitted values |
+#' | `funnel` | a new response scale; weights by a predictor, a group or the fitted values |
 #' | `nonnormal` | a new response scale |
 #' | `outliers`, `influence` | no refit: the rows, the questions to ask, and a sensitivity check |
 #' | `serial` | no refit: a pointer to models that allow for it |
@@ -38,7 +38,8 @@
 #'   cannot be found from the fit.
 #' @param alpha A number: the chance that a correct model gets any flag. By default that of the
 #'   comparison, or 0.05.
-#' @param order_by A column's name: the order in which to look for runs, as in [residual_patterns()].
+#' @param order_by A column's name: the order in which to look for runs, as in
+#'   [residual_patterns()].
 #' @param most A whole number: the most proposals for each flag.
 #'
 #' @return A data frame of class `lmvet_revisions`, with the best revision of each model first:
@@ -105,7 +106,8 @@ with_order_key <- function(set, models, order_by, data) {
   name <- order_label(order_by)
   for (i in models) {
     if (name %in% names(set$models[[i]]$raw)) next
-    set <- add_raw_data(set, i, stats::setNames(list(order_key(i, set, order_by, data, NULL)), name))
+    key <- order_key(i, set, order_by, data, NULL)
+    set <- add_raw_data(set, i, stats::setNames(list(key), name))
   }
   set
 }
@@ -124,7 +126,8 @@ revision_table <- function(lines) {
     finding = column("finding"), revision = column("revision"), call = column("call"),
     delta_AIC = column("delta_AIC", 0), outcome = column("outcome")
   )
-  fits <- stats::setNames(lapply(lines, `[[`, "fit"), replace(table$revision, is.na(table$revision), ""))
+  fits <- lapply(lines, `[[`, "fit")
+  names(fits) <- replace(table$revision, is.na(table$revision), "")
   # Assigning a column to a data frame would drop the names of `fits`.
   columns <- c(table, list(
     fit = fits, rows = lapply(lines, `[[`, "rows"), driving_row = column("driving_row"),

@@ -3,27 +3,24 @@
 # `source` holds the `variable` and its `values`. The result's `formula` is in terms of `.y`, and
 # its `apply()` gives NA wherever the transformation fails.
 as_transformation <- function(response, source, env) {
-  evaluate <- function(expr, y) {
-    tryCatch(suppressWarnings(eval(expr, list(.y = y), env)), error = function(e) NULL)
-  }
-  # Summaries of the data, as in y / sd(y) or scale(y), become constants.
-  freeze <- function(expr) {
-    expr <- unwrapped(expr)
-    if (is.call(expr) || is.symbol(expr)) {
-      value <- if (!rlang::is_missing(expr)) evaluate(expr, source$values)
-      if (is.numeric(value) && length(value) == 1L) return(as.vector(value))
-    }
-    if (!is.call(expr) || !(".y" %in% all.vars(expr))) return(expr)
-    parts <- as.list(expr)
-    given <- which(!vapply(parts, rlang::is_missing, NA))[-1L]
-    parts[given] <- lapply(parts[given], freeze)
-    stats::makepredictcall(value, as.call(parts))
-  }
-  formula <- freeze(replace_parts(response, list(source$variable), list(quote(.y))))
+  evaluate <- function(expr, y = source$values) attempt(eval(expr, list(.y = y), env))
+  formula <- freeze_summaries(replace_parts(response, c(source$variable), c(quote(.y))), evaluate)
   list(formula = formula, env = env, apply = function(y) {
     value <- evaluate(formula, y)
     if (is.numeric(value) && length(value) == length(y)) as.double(value) else y + NA
   })
+}
+
+# Summaries of the data, as in y / sd(y) or scale(y), become constants.
+freeze_summaries <- function(expr, evaluate) {
+  expr <- unwrapped(expr)
+  value <- evaluate(expr)
+  if (is.numeric(value) && length(value) == 1L) return(as.vector(value))
+  if (!is.call(expr) || !(".y" %in% all.vars(expr))) return(expr)
+  parts <- as.list(expr)
+  given <- which(!vapply(parts, rlang::is_missing, NA))[-1L]
+  parts[given] <- lapply(parts[given], freeze_summaries, evaluate)
+  stats::makepredictcall(value, as.call(parts))
 }
 
 # The derivative at each `y`. Unless the transformation is smooth, one-to-one and gives `stored`,

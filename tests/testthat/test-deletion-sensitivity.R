@@ -1,8 +1,7 @@
 refit_without <- function(fit, rows) {
   weights <- weights(fit) %||% rep(1, nobs(fit))
-  x <- model.matrix(fit)[-rows, , drop = FALSE]
-  y <- model.response(model.frame(fit))[-rows]
-  lm(y ~ 0 + x, weights = weights[-rows], offset = fit$offset[-rows])
+  columns <- list(x = model.matrix(fit), y = model.response(model.frame(fit)))
+  lm(y ~ 0 + x, columns, subset = -rows, weights = weights, offset = fit$offset)
 }
 
 expect_brute_force <- function(fits, followed = length(fits), tolerance = 1e-8) {
@@ -10,10 +9,10 @@ expect_brute_force <- function(fits, followed = length(fits), tolerance = 1e-8) 
                                  model = names(fits)[followed])
   refits <- lapply(fits, function(fit) lapply(seq_len(nobs(fit)), refit_without, fit = fit))
   aic <- sapply(refits, vapply, AIC, 0)
-  expect_equal(result$AIC, aic, tolerance = tolerance)
-  expect_equal(result$best, names(fits)[apply(round(aic, 6L), 1L, which.min)])
-  expect_equal(result$coefficients, do.call(rbind, lapply(refits[[followed]], coef)),
-               tolerance = tolerance, ignore_attr = TRUE)
+  testthat::expect_equal(result$AIC, aic, tolerance = tolerance)
+  testthat::expect_equal(result$best, names(fits)[apply(round(aic, 6L), 1L, which.min)])
+  testthat::expect_equal(result$coefficients, do.call(rbind, lapply(refits[[followed]], coef)),
+                         tolerance = tolerance, ignore_attr = TRUE)
   invisible(result)
 }
 

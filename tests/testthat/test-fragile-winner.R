@@ -19,7 +19,8 @@ test_that("a clear winner is not, nor is a near tie that one row tips", {
   gap <- function(size) {
     diff(vapply(candidates, function(f) AIC(lm(f, transform(d, y = y + size * x^2))), 0))
   }
-  tie <- transform(d, y = y + uniroot(function(size) gap(size) + 0.05, c(0, 1), tol = 1e-9)$root * x^2)
+  size <- uniroot(function(size) gap(size) + 0.05, c(0, 1), tol = 1e-9)$root
+  tie <- transform(d, y = y + size * x^2)
   cmp <- compare_models(candidates, data = tie, diagnose = FALSE)
   expect_true(any(deletion_sensitivity(cmp)$changes_best))
   expect_null(fragility(candidates, tie))

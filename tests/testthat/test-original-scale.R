@@ -90,3 +90,10 @@ test_that("untransformed responses keep every column", {
   other <- lm(mpg ~ hp, mtcars)
   expect_equal(on_original_scale(plain, other)$rss, c(deviance(plain), deviance(other)))
 })
+
+test_that("a ratio is the original scale of its own transformations", {
+  ratio <- lm(I(mpg / hp) ~ wt, mtcars)
+  logged <- lm(log(I(mpg / hp)) ~ wt, mtcars)
+  expect_equal(on_original_scale(logged, ratio)$AIC,
+               c(direct_aic(logged, mtcars$hp / mtcars$mpg), AIC(ratio)))
+})

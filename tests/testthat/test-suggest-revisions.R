@@ -5,12 +5,14 @@ checked_revisions <- function(x, ..., env = parent.frame()) {
   for (k in seq_len(nrow(revisions))) {
     result <- suppressWarnings(suppressMessages(eval(str2lang(revisions$call[k]), env)))
     fit <- revisions$fit[[k]]
-    expect_equal(is.null(fit), revisions$outcome[k] == "investigate")
+    testthat::expect_equal(is.null(fit), revisions$outcome[k] == "investigate")
     if (is.null(fit)) next
     used <- names(fitted(fit))
-    expect_equal(fitted(result)[used], fitted(fit), tolerance = 1e-7, label = revisions$call[k])
-    expect_equal(nobs(result), nobs(fit))
-    expect_equal(AIC(result) + 2 * (fit$extra_parameters %||% 0), AIC(fit), tolerance = 1e-7)
+    testthat::expect_equal(fitted(result)[used], fitted(fit), tolerance = 1e-7,
+                           label = revisions$call[k])
+    testthat::expect_equal(nobs(result), nobs(fit))
+    testthat::expect_equal(AIC(result) + 2 * (fit$extra_parameters %||% 0), AIC(fit),
+                           tolerance = 1e-7)
   }
   revisions
 }
@@ -196,4 +198,20 @@ test_that("runs are looked for in the order given", {
   expect_equal(nrow(suggest_revisions(lm(y ~ x, d))), 0L)
   expect_equal(checked_revisions(lm(y ~ x, d), order_by = time)$pattern, "serial")
   expect_equal(checked_revisions(lm(y ~ x, d), order_by = "time")$pattern, "serial")
+})
+
+test_that("a needless transformation is undone, on the same rows", {
+  d <- simulated(x + e)
+  expect_equal(first_formula(checked_revisions(lm(y ~ log(x), d))), "y ~ x")
+  d$y[3L] <- -1
+  logged <- suppressWarnings(lm(log(y) ~ x, d))
+  expect_match(checked_revisions(logged)$call[1L], "^lm\\(y ~ x, .*subset")
+})
+
+test_that("a revision can be updated and revised again", {
+  d <- simulated(0.2 * (x - 9)^2 + 3 * z^2 + e)
+  first <- checked_revisions(with(d, lm(y ~ x + z)))$fit[[1L]]
+  expect_equal(coef(update(first, . ~ x)), coef(lm(y ~ x, d)))
+  second <- checked_revisions(first)$fit[[1L]]
+  expect_setequal(labels(terms(second)), c("x", "z", "I(x^2)", "I(z^2)"))
 })
