@@ -60,7 +60,7 @@ response_scale <- function(set, i, root = NULL) {
   }
   refuse <- function(reason, advice = "Compare only models whose responses are the same.") {
     abort_incomparable(c(
-      "Model {.val {names(set$models)[i]}} cannot be put on the original scale of {.code {response}}.",
+      "Can't put {.code {response}}, in model {.val {names(set$models)[i]}}, on an original scale.",
       x = "{reason}", i = "{advice}"
     ))
   }

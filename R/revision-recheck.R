@@ -8,15 +8,22 @@ revise_model <- function(base, flags, most, settings) {
   offers <- offers_for_flags(base, flags)
   trial <- fit_proposals(base, unique(unlist(offers, recursive = FALSE)))
   shortlists <- Map(shortlist, offers, flags, MoreArgs = list(trial = trial))
-  rechecked <- sort(unique(unlist(shortlists)))
-  if (length(rechecked)) {
-    patterns <- diagnose_with(select_models(trial$set, rechecked + 1L), settings)
-    trial$after[rechecked] <- flags_by_model(patterns)
-  }
+  trial <- recheck(trial, lapply(shortlists, utils::head, 1L), settings)
+  shortlists <- Map(without_outclassed, shortlists, flags, MoreArgs = list(trial = trial))
+  trial <- recheck(trial, shortlists, settings)
   ranked <- Map(rank_revisions, shortlists, seq_along(flags),
                 MoreArgs = list(trial = trial, flags = flags))
   chosen <- choose_revisions(ranked, most)
   revision_lines(base, trial, flags, chosen, settings)
+}
+
+# Fills in `after`, the flags of each listed proposal, where it is still NULL.
+recheck <- function(trial, shortlists, settings) {
+  due <- intersect(which(vapply(trial$after, is.null, NA)), unlist(shortlists))
+  if (length(due)) {
+    trial$after[due] <- flags_by_model(diagnose_with(select_models(trial$set, due + 1L), settings))
+  }
+  trial
 }
 
 # For each model of `patterns`, a list with an element for each flagged check.
@@ -103,6 +110,14 @@ shortlist <- function(offer, flag, trial) {
   useful <- useful[order(trial$cost[useful])]
   direct <- useful[is_direct(trial$proposals[useful], flag)]
   union(utils::head(useful, most_rechecked), utils::head(direct, 1L))
+}
+
+# When the best score also clears every flag, those far behind it are not worth a recheck.
+without_outclassed <- function(shortlist, flag, trial, gap = 10) {
+  if (!length(shortlist) || length(trial$after[[shortlist[1L]]])) return(shortlist)
+  direct <- shortlist[is_direct(trial$proposals[shortlist], flag)]
+  is_close <- trial$cost[shortlist] <= trial$cost[shortlist[1L]] + gap
+  union(shortlist[is_close], utils::head(direct, 1L))
 }
 
 # Whether each proposal answers the flag in the flag's own terms. The best that does is always

@@ -31,7 +31,8 @@ cannot be found from the fit.}
 \item{alpha}{A number: the chance that a correct model gets any flag. By default that of the
 comparison, or 0.05.}
 
-\item{order_by}{A column's name: the order in which to look for runs, as in \code{\link[=residual_patterns]{residual_patterns()}}.}
+\item{order_by}{A column's name: the order in which to look for runs, as in
+\code{\link[=residual_patterns]{residual_patterns()}}.}
 
 \item{most}{A whole number: the most proposals for each flag.}
 }
@@ -61,9 +62,9 @@ advises: the choice, and the reason for it, are yours.
 \details{
 \tabular{ll}{
    Pattern \tab What is tried \cr
-   \code{curvature} \tab the next power, a log or a natural spline of the predictor; a new response scale \cr
+   \code{curvature} \tab the predictor's next power, log, spline or raw form; a new response scale \cr
    \code{interaction} \tab the product; a curve in either predictor; a new response scale \cr
-   \code{funnel} \tab a new response scale; weights that follow a predictor, a group or the fitted values \cr
+   \code{funnel} \tab a new response scale; weights by a predictor, a group or the fitted values \cr
    \code{nonnormal} \tab a new response scale \cr
    \code{outliers}, \code{influence} \tab no refit: the rows, the questions to ask, and a sensitivity check \cr
    \code{serial} \tab no refit: a pointer to models that allow for it \cr
