@@ -66,7 +66,8 @@ extremes_note <- function(state) {
   paste0(
     "In all the rows, the most extreme studentized ", if (shown > 1L) "residuals" else "residual",
     " of ", state$table$model[[best]], if (shown > 1L) " are " else " is ",
-    describe("outlying", shown), "; chance alone seldom gives one beyond ", signif(bound, 2L),
+    describe("outlying", shown), "; chance alone seldom gives one beyond ", signif(bound, 3L),
+    if (beyond > 0L) ", so check those that are, flagged or not",
     ". The largest Cook's distance is ", describe("influential", 1L), "."
   )
 }
