@@ -134,7 +134,11 @@ fix_basis <- function(basis, summaries, quantiles) {
     if (length(one$centres) < nodes) {
       abort_bad_input("{.code {deparse1(basis)}} needs more distinct values than its degree.")
     }
-    list(alpha = one$centres[-nodes], norm2 = c(1, one$n * cumprod(c(1, one$spreads^2))))
+    norm2 <- c(1, one$n * cumprod(c(1, one$spreads^2)))
+    if (!all(is.finite(log(norm2)))) {
+      abort_bad_input("{.code {deparse1(basis)}} has powers too large or too small to square.")
+    }
+    list(alpha = one$centres[-nodes], norm2 = norm2)
   })
   # poly() takes any matrix, even of one column, for several variables.
   if (length(coefs) == 1L) basis$x <- call("drop", basis$x)

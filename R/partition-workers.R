@@ -58,21 +58,23 @@ run_on_workers <- function(data, which, job, take) {
 # A future costs some hundredths of a second, so many partitions go in groups. These start small,
 # while each partition still returns much of the sample, and end small, to even out the load.
 group_partitions <- function(which, workers) {
+  if (length(which) <= 8L * workers) return(as.list(which))
   groups <- list()
   while (length(which) > 0L) {
-    size <- min(length(which) %/% (3L * workers), 2^(length(groups) %/% workers), 10L)
-    taken <- seq_len(max(size, 1L))
+    share <- ceiling(length(which) / (2L * workers))
+    taken <- seq_len(min(share, 3^(length(groups) %/% workers), 16L))
     groups[[length(groups) + 1L]] <- which[taken]
     which <- which[-taken]
   }
   groups
 }
 
+# The job travels inside the call, since each global costs a round trip to the worker.
 start_future <- function(data, job, shipped) {
   future <- with_worker(data, job$indices, future::future(
-    quote(asNamespace("lmvet")$run_job(lmvet_job, lmvet_read)),
+    as.call(list(quote(asNamespace("lmvet")$run_job), job, data$read)),
     substitute = FALSE, envir = globalenv(), seed = NULL, packages = shipped$packages,
-    globals = c(as.list(unclass(shipped$globals)), list(lmvet_job = job))
+    globals = unclass(shipped$globals)[names(shipped$globals) != "lmvet_read"]
   ))
   list(future = future, indices = job$indices)
 }

@@ -21,7 +21,7 @@ as_global <- function(fun) {
 
 test_that("multisession workers give the sequential result, in any order of completion", {
   data <- partition_data()
-  files <- local_files(cut_rows(data, c(100, 0, 3, rep(20, 12))))
+  files <- local_files(cut_rows(data, c(100, 0, 3, rep(20, 14))))
   formulas <- list(y ~ x + g, y ~ poly(z, 2) + x)
   sequential <- compare_models(formulas, data = partitions(files, readRDS, 100))
 
