@@ -3,6 +3,7 @@ skip_if_not_installed("future")
 skip_if_not(file.exists(system.file("Meta", "package.rds", package = "lmvet")))
 
 local_plan <- function(..., envir = parent.frame()) {
+  withr::local_options(cli.progress_show_after = Inf, .local_envir = envir)
   previous <- future::plan(...)
   withr::defer(future::plan(previous), envir)
 }
@@ -66,4 +67,14 @@ test_that("a cluster fits, and names the partition of a failed read or a killed 
     compare_models(y ~ x, data = partitions(files, dying)), "part2.*lost",
     class = "lmvet_bad_input"
   )
+})
+
+test_that("a long pass shows progress", {
+  withr::local_options(cli.progress_show_after = 0, cli.dynamic = TRUE)
+  slow <- partitions(1:3, function(i) {
+    Sys.sleep(0.1)
+    mtcars
+  })
+  shown <- capture_messages(compare_models(mpg ~ wt, data = slow, diagnose = FALSE))
+  expect_match(shown, "Fitting", all = FALSE)
 })
