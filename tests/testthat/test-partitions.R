@@ -202,3 +202,28 @@ test_that("data with nothing to fit are refused", {
   refused("Every weight", data, weights = 0 * w)
   refused("negative", data, weights = -w)
 })
+
+test_that("many wide candidates are scored in several batches and slabs", {
+  data <- partition_data(6000)
+  formulas <- lapply(1:64, function(i) eval(bquote(y ~ g + sin(.(i) * x))))
+  found <- compare_models(formulas, data = in_pieces(data), weights = w, diagnose = FALSE)
+  whole <- compare_models(formulas, data = data, weights = w, diagnose = FALSE)
+  expect_equal(numeric_columns(found), numeric_columns(whole), tolerance = 1e-9)
+})
+
+test_that("dates, ordered factors, odd names and weightless levels act as in memory", {
+  data <- transform(
+    partition_data(), day = as.Date("2024-01-01") + 20 * k, grade = ordered(pmin(k, 3)),
+    w = w * (g != "a")
+  )
+  data[["my {x}"]] <- data$x
+  data$block <- cbind(data$x, data$z)
+  formulas <- list(
+    y ~ day + grade, y ~ months(day) + I(grade > "1"), y ~ `my {x}` + log(`my {x}`), y ~ block + g,
+    y ~ x + z + g - g
+  )
+  found <- compare_models(formulas, data = in_pieces(data), weights = w)
+  whole <- compare_models(formulas, data = data, weights = w)
+  expect_equal(numeric_columns(found), numeric_columns(whole), tolerance = 1e-9)
+  expect_identical(found$flags, whole$flags)
+})
