@@ -159,11 +159,13 @@ comparison_residuals <- function(state, shown, room, words) {
 
 comparison_criteria <- function(state, shown) {
   table <- state$table[shown, ]
-  sweet <- table$model[table$sweet_spot %in% TRUE]
   flagged <- table$model %in% state$patterns$model[state$patterns$flagged]
-  title <- if (length(sweet)) paste("The sweet spot is", shorten(sweet, 44L)) else "Fit against size"
+  sweet <- which(table$sweet_spot)
+  title <- paste0(
+    "Sweet spot: ", shorten(table$model[sweet], 28L), if (any(flagged[sweet])) ", but a pattern remains"
+  )
   words <- list(
-    title = title,
+    title = if (length(sweet)) title else "Fit against model size",
     subtitle = "R\u00b2 rises with any added term. The other criteria charge for size.",
     notes = if (length(shown) < nrow(state$table)) ranking_words(state$table, length(shown))
   )

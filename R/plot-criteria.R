@@ -21,7 +21,9 @@ criteria_panels <- function(table, flagged, exact, words) {
     if (any(points$sweet_spot)) "Dashed line and ring: the sweet spot.",
     if (any(points$flagged)) "Triangles: a pattern remains in the residuals.",
     if (!all(points$frontier)) "The line joins the best model of each size.",
-    if (any(exact)) paste0("Exact fits are left out: ", list_words(shorten(table$model[exact], 20L), 3L), "."),
+    if (any(exact)) {
+      paste0("Exact fits are left out: ", list_words(shorten(table$model[exact], 20L), 3L), ".")
+    },
     if (length(missing)) paste0("Not defined for these models: ", list_words(missing), "."),
     words$notes
   )
@@ -53,7 +55,7 @@ criteria_frames <- function(points) {
   shown <- criteria_shown[match(best$criterion, criteria_shown$column), ]
   frames <- data.frame(
     flow_places(nrow(shown), c(2L, 3L)), column_name = shown$column, name = shown$name,
-    delta = NA_character_, finding = paste0(shown$best, ": ", best$model), alert = FALSE,
+    delta = NA_character_, aside = NA_character_, finding = paste0(shown$best, ": ", best$model), alert = FALSE,
     x_title = NA
   )
   frames$panel <- factor(shown$name, shown$name)
@@ -72,14 +74,18 @@ criteria_plot <- function(points) {
     y <- range(points$y[points$family == part$family[1L]])
     data.frame(panel = part$panel[1L], x = range(points$x) + c(-0.3, 0.3), y = y)
   }))
-  points$colour <- ifelse(points$flagged, flag_colour, ifelse(points$frontier, "grey20", "grey60"))
+  points$colour <- ifelse(points$flagged, flag_colour, "grey20")
+  points$alpha <- ifelse(points$frontier | points$sweet_spot, 1, 0.3)
   points$shape <- ifelse(points$flagged, 17L, 16L)
   ggplot2::ggplot(points, ggplot2::aes(.data$x, .data$y)) +
     ggplot2::geom_vline(
       ggplot2::aes(xintercept = .data$x), sweet, colour = "grey45", linetype = "22", linewidth = 0.3
     ) +
     ggplot2::geom_line(data = joined, colour = "grey45", linewidth = 0.4) +
-    ggplot2::geom_point(ggplot2::aes(colour = I(.data$colour), shape = I(.data$shape)), size = 1.6) +
+    ggplot2::geom_point(
+      ggplot2::aes(colour = I(.data$colour), alpha = I(.data$alpha), shape = I(.data$shape)),
+      size = 1.6
+    ) +
     ggplot2::geom_point(data = sweet, shape = 1L, size = 3.8, colour = "grey10") +
     label_layer(criteria_labels(points), data.frame(points, cost = 20)) +
     ggplot2::geom_blank(data = corners) +
@@ -90,6 +96,6 @@ criteria_plot <- function(points) {
 criteria_labels <- function(points) {
   first <- points[as.integer(points$panel) == 1L, ]
   if (nrow(first) > 6L) first <- first[first$sweet_spot, ]
-  first$text <- shorten(first$model, 14L)
+  first$text <- shorten(first$model, 20L)
   first
 }

@@ -2,8 +2,8 @@
 # unlike panels a single ggplot.
 #
 # `frames` has a row per panel: `panel` (the facet variable), `row`, `column`, `name`, `delta`
-# (text or NA), `finding`, `alert` (the finding is a flag), `x_title` (or NA) and `ticks` (a list:
-# NULL, or breaks named by their labels).
+# and `aside` (text that follows the name, or NA), `finding`, `alert` (the finding is a flag),
+# `x_title` (or NA) and `ticks` (a list: NULL, or breaks named by their labels).
 facet_panels <- function(frames, scales = "free_x") {
   force(frames)
   wrap <- ggplot2::facet_wrap("panel", scales = scales)
@@ -90,18 +90,29 @@ add_headings <- function(table, frames, theme) {
 # Plotmath gives bold type and a delta on every device; strings inside it stay text.
 heading_lines <- function(frames, width) {
   names <- shorten(frames$name, floor(0.9 * width))
-  scored <- !is.na(frames$delta)
-  stacked <- any((text_width(names) / 0.9 + nchar(frames$delta) + 6L)[scored] > width)
+  left <- width - text_width(names) / 0.9 - 2L
+  stacked <- any(nchar(frames$delta) + 4L > left, na.rm = TRUE)
   lapply(seq_len(nrow(frames)), function(k) {
-    head <- list(bquote(bold(.(names[k]))))
-    if (scored[k]) {
-      delta <- bquote(Delta * "AIC" ~ .(frames$delta[k]))
-      head <- if (stacked) c(head, delta) else list(bquote(.(head[[1L]]) ~ ~ .(delta)))
+    name <- bquote(bold(.(names[k])))
+    delta <- bquote(Delta * "AIC" ~ .(frames$delta[k]))
+    head <- if (!is.na(frames$delta[k])) {
+      if (stacked) list(name, delta) else list(bquote(.(name) ~ ~ .(delta)))
+    } else if (isTRUE(nchar(frames$aside[k]) <= left[k])) {
+      list(bquote(.(name) ~ ~ .(frames$aside[k])))
+    } else {
+      list(name)
     }
     # An unseen descender keeps every name on one baseline.
     head <- lapply(head, function(line) as.expression(bquote(.(line) * phantom("g"))))
-    c(head, wrap_lines(frames$finding[k], width, most = 3L))
+    c(head, finding_lines(frames$finding[k], width))
   })
+}
+
+# Lines break between findings where they can.
+finding_lines <- function(finding, width) {
+  parts <- strsplit(finding, "(?<=;) ", perl = TRUE)[[1L]]
+  lines <- wrap_lines(finding, width, most = 3L)
+  if (length(parts) == length(lines) && all(text_width(parts) <= width)) parts else lines
 }
 
 # How many characters fit across one panel. This runs while the plot is drawn, so text is cut and

@@ -7,7 +7,7 @@ residual_panels <- function(set, patterns, titles = names(set$models), deltas = 
   deltas <- rep_len(deltas, length(titles))
   leading <- utils::head(priority, prod(room))
   plans <- lapply(leading, plan_model, set = set, patterns = patterns)
-  layout <- arrange_models(lengths(plans), leading, room)
+  layout <- arrange_models(lengths(plans), leading, room, length(titles))
   shown <- layout$models
   plans <- plans[match(shown, leading)]
   standardise <- !share_response_scale(set, shown)
@@ -21,8 +21,10 @@ residual_panels <- function(set, patterns, titles = names(set$models), deltas = 
     if (length(shown) < length(titles)) {
       sprintf("Showing the %d leading models of %s.", length(shown), format_count(length(titles)))
     },
-    if (any(layout$sizes < lengths(plans))) "Pick one model with models = to see all its findings.",
-    if (standardise) "The responses are on different scales, so each model's residuals are scaled.",
+    if (any(unlist(Map(hides_shapes, plans, layout$sizes)))) {
+      "More findings: pick one model with `models`."
+    },
+    if (standardise) "The responses are on different scales.",
     words$notes
   )
   words$title <- words$title %||% models_title(sources)
@@ -36,21 +38,27 @@ plan_model <- function(i, set, patterns) {
   checks <- plotted_checks(patterns, names(set$models)[i])
   findings <- checks[checks$flagged, ]
   axes <- finding_axes(set, i, findings)
-  # Outliers are named in the first panel anyway, so their own comes last.
-  ranked <- axes[order(as.character(findings$pattern) == "outliers")]
+  # Each kind of finding gets a panel before any gets two. Outliers are named in the first anyway.
+  kinds <- as.character(findings$pattern)
+  ranked <- axes[order(duplicated(kinds), kinds == "outliers")]
   lapply(unique(c(list(new_axis("fitted")), ranked)), function(axis) {
     list(axis = axis, findings = findings[vapply(axes, identical, NA, axis), ])
   })
 }
 
+hides_shapes <- function(plan, size) {
+  any(vapply(plan[-seq_len(size)], function(view) view$axis$kind != "leverage", NA))
+}
+
 # Chooses the models that fit and places their panels. `wanted` is each one's number of panels.
-arrange_models <- function(wanted, models, room) {
+# They keep the table's order if all `total` fit; otherwise the leaders come first.
+arrange_models <- function(wanted, models, room, total = length(models)) {
   if (length(models) == 1L) {
     size <- min(wanted, prod(room))
     return(list(models = models, sizes = size, places = flow_places(size, room)))
   }
   for (count in rev(seq_along(models))) {
-    kept <- order(models[seq_len(count)])
+    kept <- if (count == total) order(models) else seq_len(count)
     sizes <- pmin(wanted[kept], if (count <= room[2L]) room[1L] else min(2L, room[1L]))
     places <- if (all(sizes == 1L)) flow_places(count, room) else stack_places(sizes, room[2L])
     if (max(places$row) <= room[1L]) break
@@ -97,9 +105,8 @@ model_panels <- function(source, views, title, delta, cells) {
     first <- view$axis$kind == "fitted"
     drawn <- c(view$findings$pattern, if (first) rows)
     c(residual_panel(source, view$axis, drawn, cells), list(
-      name = if (first) title else paste0(title, ", a closer look"),
-      delta = if (first) delta else NA,
-      finding = if (first) model_finding(source) else toString(view$findings$headline),
+      name = title, delta = if (first) delta, aside = if (!first) "in detail",
+      finding = if (first) model_finding(source) else brief_findings(view$findings),
       alert = nrow(source$findings) > 0L
     ))
   })
@@ -108,8 +115,21 @@ model_panels <- function(source, views, title, delta, cells) {
 model_finding <- function(source) {
   if (source$exact) return("exact fit: no residuals")
   if (!any(source$checks$checked)) return("not checked")
-  if (nrow(source$findings) > 0L) return(paste(source$findings$headline, collapse = "; "))
+  if (nrow(source$findings) > 0L) return(brief_findings(source$findings))
   if (is_clean(source)) "no pattern found" else "some checks left out"
+}
+
+# The headlines, cut down when they are many: repeats of a kind are counted, and so is the rest.
+brief_findings <- function(findings) {
+  words <- findings$headline
+  if (length(words) > 2L) {
+    plurals <- c(curvature = "curves", interaction = "interactions", funnel = "funnels")
+    counts <- stats::ave(seq_along(words), findings$pattern, FUN = length)
+    counted <- counts > 1L & findings$pattern %in% names(plurals)
+    words <- unique(ifelse(counted, paste(counts, plurals[findings$pattern]), words))
+  }
+  if (length(words) > 3L) words <- c(words[1:2], paste(length(words) - 2L, "other kinds"))
+  paste(words, collapse = "; ")
 }
 
 # A table of patterns may have lost rows, and then cannot vouch for the model.
@@ -125,6 +145,7 @@ models_title <- function(sources) {
     return(if (clean) "No pattern found in these residuals" else "Residuals against fitted values")
   }
   if (length(sources) == 1L) return("A pattern remains in the residuals")
+  if (flagged == length(sources)) return("A pattern remains in each of these models")
   sprintf("A pattern remains in %d of these %d models", flagged, length(sources))
 }
 
@@ -144,10 +165,10 @@ residual_words <- function(words, sources, panels, standardise = FALSE) {
     if (length(sources[[1L]]$residuals) < 30L && any(vapply(sources, is_clean, NA))) {
       "With so few rows, only a strong pattern can be found."
     },
-    if (any(lengths(lapply(sources, `[[`, "marked")) > 0L)) "Triangles are flagged rows.",
-    if ("envelope" %in% styles) "Dashed envelopes hold about 95% of the residuals.",
+    if (any(lengths(lapply(sources, `[[`, "marked")) > 0L)) "Triangles: flagged rows.",
+    if ("envelope" %in% styles) "Dashed envelope: two standard deviations.",
     if (any(vapply(panels, `[[`, NA, "thinned"))) {
-      "Crowded points are thinned and drawn darker; extreme ones are all kept."
+      "Crowded points are thinned (darker: more); extreme ones are kept."
     }
   )
   described <- vapply(panels, function(panel) {

@@ -75,5 +75,5 @@ row_labels <- function(points, source) {
 
 level_ticks <- function(x) {
   shown <- evenly_spaced(nlevels(x), 12L)
-  stats::setNames(shown, shorten(levels(x)[shown], max(24L %/% length(shown), 6L)))
+  stats::setNames(shown, shorten(levels(x)[shown], max(30L %/% length(shown), 6L)))
 }

@@ -7,7 +7,7 @@ line_styles <- data.frame(
   linetype = c("solid", "solid", "solid", "22", "42")
 )
 
-# Each panel also has `name`, `delta`, `finding` and `alert` (whether it shows a finding).
+# Each panel also has the fields of its heading: see `facet_panels()`.
 # `places` has their `row` and `column`; `words` has title, subtitle, notes, y and alt.
 render_panels <- function(panels, places, words, share_fitted = TRUE) {
   frames <- panel_frames(panels, places)
@@ -27,11 +27,12 @@ render_panels <- function(panels, places, words, share_fitted = TRUE) {
 panel_frames <- function(panels, places) {
   field <- function(name) vapply(panels, function(p) as.character(p[[name]] %||% NA), "")
   frames <- data.frame(
-    places, name = field("name"), delta = field("delta"), finding = field("finding"),
-    x_title = field("x_title"), alert = vapply(panels, `[[`, NA, "alert")
+    places, name = field("name"), delta = field("delta"), aside = field("aside"),
+    finding = field("finding"), x_title = field("x_title"), alert = vapply(panels, `[[`, NA, "alert")
   )
   delta <- ifelse(is.na(frames$delta), "", paste(", delta AIC", frames$delta))
-  titles <- make.unique(paste0(frames$name, delta, "\n", frames$finding), sep = " ")
+  aside <- ifelse(is.na(frames$aside), "", paste(",", frames$aside))
+  titles <- make.unique(paste0(frames$name, delta, aside, "\n", frames$finding), sep = " ")
   frames$panel <- factor(titles, titles)
   frames$ticks <- lapply(panels, `[[`, "ticks")
   frames
@@ -108,14 +109,27 @@ label_obstacles <- function(points, lines) {
 number_scales <- function(margin = 0.07) {
   list(
     ggplot2::scale_x_continuous(
-      n.breaks = 4L, labels = tick_labels, guide = ggplot2::guide_axis(check.overlap = TRUE)
+      breaks = roomy_breaks, labels = tick_labels, guide = ggplot2::guide_axis(check.overlap = TRUE)
     ),
     ggplot2::scale_y_continuous(labels = tick_labels, expand = ggplot2::expansion(margin))
   )
 }
 
+# Round numbers whose labels fit a narrow panel and keep clear of its neighbours.
+roomy_breaks <- function(limits) {
+  inner <- limits + c(0.04, -0.04) * diff(limits)
+  options <- lapply(c(10L, 6L, 5L, 4L, 3L, 2L), function(n) {
+    breaks <- pretty(inner, n)
+    breaks[breaks >= inner[1L] & breaks <= inner[2L]]
+  })
+  options <- Filter(function(breaks) length(breaks) >= 2L, options)
+  if (length(options) == 0L) return(mean(limits))
+  fits <- function(breaks) length(breaks) <= 5L && sum(nchar(tick_labels(breaks)) + 1L) <= 18L
+  Find(fits, options) %||% options[[length(options)]]
+}
+
 tick_labels <- function(breaks) {
-  format(breaks, big.mark = ",", scientific = 3L, trim = TRUE, drop0trailing = TRUE, digits = 12L)
+  format(breaks, big.mark = ",", scientific = 2L, trim = TRUE, drop0trailing = TRUE, digits = 12L)
 }
 
 # Lines are broken to fit a figure six inches wide.
@@ -137,6 +151,6 @@ theme_panels <- function() {
       axis.title.x = ggplot2::element_text(margin = ggplot2::margin(1.5, 0, 0, 0)),
       plot.caption = ggplot2::element_text(size = ggplot2::rel(0.7)),
       plot.title = ggplot2::element_text(margin = ggplot2::margin(0, 0, 3, 0)),
-      plot.subtitle = ggplot2::element_text(size = ggplot2::rel(0.85), margin = ggplot2::margin())
+      plot.subtitle = ggplot2::element_text(size = ggplot2::rel(0.85), margin = ggplot2::margin(b = 1))
     )
 }

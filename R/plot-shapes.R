@@ -85,15 +85,7 @@ funnel_shape <- function(x, y, curve = NULL) {
 
 # The residuals' trend along x within the two groups of `by` whose trends differ most.
 interaction_shape <- function(x, y, by, by_name) {
-  if (is.factor(by)) {
-    groups <- by
-    levels(groups) <- paste(shorten(by_name, 10L), "=", shorten(levels(by), 10L), seq_len(nlevels(by)))
-  } else {
-    middle <- stats::median(by)
-    high <- if (middle < max(by)) by > middle else by == middle
-    groups <- factor(high, c(FALSE, TRUE), paste(c("low", "high"), shorten(by_name, 14L), 1:2))
-  }
-  trends <- lapply(split(seq_along(y), groups, drop = TRUE), function(rows) {
+  trends <- lapply(split(seq_along(y), named_groups(by, by_name), drop = TRUE), function(rows) {
     bins <- bin_residuals(x[rows], y[rows])
     if (nrow(bins) < 2L) return(NULL)
     if (!is.factor(x)) bins$y <- smooth_bins(bins, bins$y, 1L)(bins$x)
@@ -104,10 +96,22 @@ interaction_shape <- function(x, y, by, by_name) {
     end <- bins[nrow(bins), ]
     list(
       lines = shape_lines(bins$x, bins$y, name, style),
-      labels = data.frame(x = end$x, y = end$y, text = sub(" [0-9]+$", "", name))
+      labels = data.frame(x = end$x, y = end$y, text = name)
     )
   }, trends, names(trends), c("solid", "dashed")[seq_along(trends)])
   merge_shapes(parts)
+}
+
+# A factor's levels, the two values of an indicator, or else the halves of a number.
+named_groups <- function(by, name) {
+  name <- shorten(name, 12L)
+  if (!is.factor(by) && all(by == min(by) | by == max(by))) {
+    by <- factor(by == max(by), c(FALSE, TRUE), format_distinct(range(by)))
+  }
+  if (is.factor(by)) return(factor(by, levels(by), paste(name, "=", shorten(levels(by), 12L))))
+  middle <- stats::median(by)
+  high <- if (middle < max(by)) by > middle else by == middle
+  factor(high, c(FALSE, TRUE), paste(c("low", "high"), name))
 }
 
 # The trend with most weight of evidence, and the one that runs most against it.

@@ -52,7 +52,7 @@ test_that("of many models the leading ones are shown, and the caption says so", 
   formulas <- lapply(30:1, function(k) eval(bquote(y ~ x + I(sin(.(k) * z)))))
   cmp <- compare_models(stats::setNames(formulas, paste0("m", 1:30)), data = data, diagnose = FALSE)
   figure <- autoplot(cmp)
-  expect_identical(unique(figure$data$model), cmp$model[sort(order(cmp$AIC)[1:8])])
+  expect_identical(unique(figure$data$model), cmp$model[order(cmp$AIC)[1:8]])
   expect_match(plotted_caption(figure), "8 leading models of 30")
   expect_match(levels(figure$data$panel), "not checked")
   expect_length(unique(autoplot(cmp, max_rows = 5, max_columns = 6)$data$model), 30L)
