@@ -6,7 +6,7 @@
 #' @section Residuals of several models:
 #' Each model has a panel of residuals against fitted values, on a shared scale, headed by its
 #' name, its distance from the lowest AIC and what [residual_patterns()] found. A clean model is
-#' all grey. Beneath a flagged model is a closer look, on the axis where the pattern shows:
+#' all grey. Beneath a flagged model it is shown in detail, on the axis where the pattern shows:
 #'
 #' | Finding | Axis | Drawn in |
 #' |---|---|---|
@@ -85,7 +85,7 @@ autoplot.lmvet_patterns <- function(object, ..., models = NULL, max_rows = 2, ma
   check_dots_empty(...)
   room <- panel_room(max_rows, max_columns)
   set <- attr(object, "lmvet", exact = TRUE)$set
-  needed <- c("pattern", "variable", "flagged", "headline", "checked", "positions")
+  needed <- c("pattern", "variable", "effect", "flagged", "headline", "checked", "positions")
   if (is.null(set) || !all(needed %in% names(object)) || anyNA(object$flagged)) {
     abort_bad_input(c(
       "Can't plot a table of patterns whose columns were dropped or changed.",
@@ -93,8 +93,9 @@ autoplot.lmvet_patterns <- function(object, ..., models = NULL, max_rows = 2, ma
     ))
   }
   shown <- match(pick_models(object[["model"]], models, names(set$models)), names(set$models))
-  if (length(shown) == 1L) return(one_model_panels(set, shown, object, room))
-  residual_panels(select_models(set, shown), object, room = room)
+  words <- list(notes = attr(object, "lmvet")$sample_note)
+  if (length(shown) == 1L) return(one_model_panels(set, shown, object, room, words))
+  residual_panels(select_models(set, shown), object, room = room, words = words)
 }
 
 #' @rdname autoplot.lmvet

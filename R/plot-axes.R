@@ -13,7 +13,7 @@ residual_source <- function(set, i, patterns, standardise = FALSE) {
   }
   label <- names(set$models)[i]
   checks <- plotted_checks(patterns, label)
-  findings <- checks[checks$flagged, ]
+  findings <- flagged_checks(checks)
   marked <- findings$positions[findings$pattern %in% c("outliers", "influence")]
   list(
     set = set, i = i, label = label, residuals = residuals, fitted = fit$fitted,
@@ -26,6 +26,12 @@ residual_source <- function(set, i, patterns, standardise = FALSE) {
 plotted_checks <- function(patterns, label) {
   if (is.null(patterns)) return(data.frame(flagged = logical(), checked = logical()))
   plain_table(patterns)[patterns$model == label, ]
+}
+
+# The largest effect of each kind comes first.
+flagged_checks <- function(checks) {
+  findings <- checks[checks$flagged, ]
+  findings[order(match(findings$pattern, pattern_names), -as.numeric(findings$effect)), ]
 }
 
 new_axis <- function(kind, variable = NULL, by = NULL) {

@@ -36,11 +36,12 @@ residual_panels <- function(set, patterns, titles = names(set$models), deltas = 
 # an `axis` with the `findings` (rows of the model's flagged checks) that belong on it.
 plan_model <- function(i, set, patterns) {
   checks <- plotted_checks(patterns, names(set$models)[i])
-  findings <- checks[checks$flagged, ]
+  findings <- flagged_checks(checks)
   axes <- finding_axes(set, i, findings)
   # Each kind of finding gets a panel before any gets two. Outliers are named in the first anyway.
   kinds <- as.character(findings$pattern)
-  ranked <- axes[order(duplicated(kinds), kinds == "outliers")]
+  on_fitted <- vapply(axes, identical, NA, new_axis("fitted"))
+  ranked <- axes[order(duplicated(paste(kinds, on_fitted)), kinds == "outliers")]
   lapply(unique(c(list(new_axis("fitted")), ranked)), function(axis) {
     list(axis = axis, findings = findings[vapply(axes, identical, NA, axis), ])
   })
@@ -122,6 +123,9 @@ model_finding <- function(source) {
 # The headlines, cut down when they are many: repeats of a kind are counted, and so is the rest.
 brief_findings <- function(findings) {
   words <- findings$headline
+  if (identical(sub("^curve ", "funnel ", words[1L]), words[-1L])) {
+    return(paste("curve and", words[2L]))
+  }
   if (length(words) > 2L) {
     plurals <- c(curvature = "curves", interaction = "interactions", funnel = "funnels")
     counts <- stats::ave(seq_along(words), findings$pattern, FUN = length)

@@ -100,8 +100,9 @@ panel_plot <- function(points, lines, corners) {
 }
 
 # A label had better cover a plain point than a shape, and either than a flagged point.
+# Points are small when they are many, and then matter less.
 label_obstacles <- function(points, lines) {
-  points$cost <- ifelse(points$flagged, 20, 1)
+  points$cost <- ifelse(points$flagged, 20, points$size^4 / 7)
   lines$cost <- 2
   rbind(points[c("panel", "x", "y", "cost")], lines[is.finite(lines$x), c("panel", "x", "y", "cost")])
 }
@@ -148,7 +149,6 @@ theme_panels <- function() {
     ggplot2::theme(
       axis.text = ggplot2::element_text(size = ggplot2::rel(0.7)),
       axis.title = ggplot2::element_text(size = ggplot2::rel(0.8)),
-      axis.title.x = ggplot2::element_text(margin = ggplot2::margin(1.5, 0, 0, 0)),
       plot.caption = ggplot2::element_text(size = ggplot2::rel(0.7)),
       plot.title = ggplot2::element_text(margin = ggplot2::margin(0, 0, 3, 0)),
       plot.subtitle = ggplot2::element_text(size = ggplot2::rel(0.85), margin = ggplot2::margin(b = 1))
