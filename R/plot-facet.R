@@ -21,8 +21,11 @@ facet_panels <- function(frames, scales = "free_x") {
     },
     draw_panels = function(self, panels, layout, x_scales, y_scales, ranges, coord, data, theme,
                            params) {
+      # Strips are slow to lay out, and are about to be replaced.
+      bare <- theme
+      bare$strip.text.x.top <- bare$strip.text.x.bottom <- ggplot2::element_blank()
       table <- ggplot2::ggproto_parent(wrap, self)$draw_panels(
-        panels, layout, x_scales, y_scales, ranges, coord, data, theme, params
+        panels, layout, x_scales, y_scales, ranges, coord, data, bare, params
       )
       add_x_titles(add_headings(table, frames, theme), frames, theme)
     }

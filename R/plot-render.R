@@ -12,12 +12,12 @@ line_styles <- data.frame(
 render_panels <- function(panels, places, words, share_fitted = TRUE) {
   frames <- panel_frames(panels, places)
   panels <- Map(key_panel, panels, frames$panel)
-  points <- stack_parts(panels, "points")
+  points <- style_points(stack_parts(panels, "points"))
   lines <- stack_parts(panels, "lines")
   y_range <- range(points$y, lines$y)
   if (all(y_range == 0)) y_range <- c(-1, 1)
   corners <- panel_corners(panels, frames, y_range, share_fitted)
-  panel_plot(style_points(points), style_lines(lines), corners) +
+  panel_plot(points, style_lines(lines), corners) +
     label_layer(stack_parts(panels, "labels"), label_obstacles(points, lines)) +
     facet_panels(frames) +
     figure_words(words) +
@@ -110,27 +110,32 @@ label_obstacles <- function(points, lines) {
 number_scales <- function(margin = 0.07) {
   list(
     ggplot2::scale_x_continuous(
-      breaks = roomy_breaks, labels = tick_labels, guide = ggplot2::guide_axis(check.overlap = TRUE)
+      breaks = roomy_breaks, minor_breaks = NULL, labels = tick_labels,
+      guide = ggplot2::guide_axis(check.overlap = TRUE)
     ),
-    ggplot2::scale_y_continuous(labels = tick_labels, expand = ggplot2::expansion(margin))
+    ggplot2::scale_y_continuous(
+      minor_breaks = NULL, labels = tick_labels, expand = ggplot2::expansion(margin)
+    )
   )
 }
 
 # Round numbers whose labels fit a narrow panel and keep clear of its neighbours.
 roomy_breaks <- function(limits) {
   inner <- limits + c(0.04, -0.04) * diff(limits)
-  options <- lapply(c(10L, 6L, 5L, 4L, 3L, 2L), function(n) {
+  best <- mean(limits)
+  for (n in c(8L, 5L, 3L, 2L)) {
     breaks <- pretty(inner, n)
-    breaks[breaks >= inner[1L] & breaks <= inner[2L]]
-  })
-  options <- Filter(function(breaks) length(breaks) >= 2L, options)
-  if (length(options) == 0L) return(mean(limits))
-  fits <- function(breaks) length(breaks) <= 5L && sum(nchar(tick_labels(breaks)) + 1L) <= 18L
-  Find(fits, options) %||% options[[length(options)]]
+    breaks <- breaks[breaks >= inner[1L] & breaks <= inner[2L]]
+    if (length(breaks) < 2L) break
+    best <- breaks
+    if (length(breaks) <= 5L && sum(nchar(tick_labels(breaks)) + 1L) <= 18L) break
+  }
+  best
 }
 
 tick_labels <- function(breaks) {
-  format(breaks, big.mark = ",", scientific = 2L, trim = TRUE, drop0trailing = TRUE, digits = 12L)
+  mark <- if (any(abs(breaks) >= 1e4, na.rm = TRUE)) "," else ""
+  format(breaks, big.mark = mark, scientific = 2L, trim = TRUE, digits = 12L)
 }
 
 # Lines are broken to fit a figure six inches wide.

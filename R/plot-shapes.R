@@ -13,9 +13,9 @@ bin_residuals <- function(x, y, most = 200L) {
     probe <- sort(x[evenly_spaced(length(x), 20L * most)])
     unique(probe[evenly_spaced(length(probe), most)])
   }
-  bins <- as.data.frame(cpp_bin_scatter(as.numeric(x), y, edges))
-  names(bins) <- c("count", "x", "y", "spread")
-  bins[bins$count > 0, ]
+  bins <- cpp_bin_scatter(as.numeric(x), y, edges)
+  used <- bins[, 1L] > 0
+  list2DF(lapply(c(count = 1L, x = 2L, y = 3L, spread = 4L), function(j) bins[used, j]))
 }
 
 evenly_spaced <- function(n, most) {
@@ -85,10 +85,11 @@ funnel_shape <- function(x, y, curve = NULL) {
 
 # The residuals' trend along x within the two groups of `by` whose trends differ most.
 interaction_shape <- function(x, y, by, by_name) {
-  trends <- lapply(split(seq_along(y), named_groups(by, by_name), drop = TRUE), function(rows) {
+  groups <- split(seq_along(y), named_groups(by, by_name))
+  trends <- lapply(groups[lengths(groups) > 1L], function(rows) {
     bins <- bin_residuals(x[rows], y[rows])
     if (nrow(bins) < 2L) return(NULL)
-    if (!is.factor(x)) bins$y <- smooth_bins(bins, bins$y, 1L)(bins$x)
+    if (!is.factor(x)) bins$y <- straight_through(bins)
     bins
   })
   trends <- contrasting_trends(Filter(Negate(is.null), trends))
@@ -102,13 +103,21 @@ interaction_shape <- function(x, y, by, by_name) {
   merge_shapes(parts)
 }
 
+straight_through <- function(bins) {
+  along <- (bins$x - bins$x[1L]) / diff(range(bins$x))
+  stats::lm.wfit(cbind(1, along), bins$y, bins$count)$fitted.values
+}
+
 # A factor's levels, the two values of an indicator, or else the halves of a number.
 named_groups <- function(by, name) {
   name <- shorten(name, 12L)
   if (!is.factor(by) && all(by == min(by) | by == max(by))) {
     by <- factor(by == max(by), c(FALSE, TRUE), format_distinct(range(by)))
   }
-  if (is.factor(by)) return(factor(by, levels(by), paste(name, "=", shorten(levels(by), 12L))))
+  if (is.factor(by)) {
+    levels(by) <- paste(name, "=", shorten(levels(by), 12L))
+    return(by)
+  }
   middle <- stats::median(by)
   high <- if (middle < max(by)) by > middle else by == middle
   factor(high, c(FALSE, TRUE), paste(c("low", "high"), name))

@@ -58,7 +58,7 @@ figures add \code{axis}, \code{row} (the row's name) and \code{count} (the rows 
 
 Each model has a panel of residuals against fitted values, on a shared scale, headed by its
 name, its distance from the lowest AIC and what \code{\link[=residual_patterns]{residual_patterns()}} found. A clean model is
-all grey. Beneath a flagged model is a closer look, on the axis where the pattern shows:\tabular{lll}{
+all grey. Beneath a flagged model it is shown in detail, on the axis where the pattern shows:\tabular{lll}{
    Finding \tab Axis \tab Drawn in \cr
    Curve \tab the predictor, or fitted values \tab a smooth curve \cr
    Interaction \tab one of the two predictors \tab the trend in two groups of the other \cr
