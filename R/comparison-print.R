@@ -7,7 +7,8 @@
 #'
 #' The printout fits 80 columns, and uses ASCII alone where the console lacks UTF-8. Each score
 #' gets as many digits as it takes to tell the models apart. Weights keep three decimals, since
-#' they only restate the AIC differences.
+#' they only restate the AIC differences. Models that you did not name are listed with their
+#' formulas.
 #'
 #' | Heading | Column of the table |
 #' |---|---|
@@ -32,16 +33,22 @@ print.lmvet_comparison <- function(x, ..., n = 20) {
     print(plain_table(x), ...)
     return(invisible(x))
   }
-  display <- display_comparison(x, check_most_models(n), plain_markup(), cli::is_utf8_output())
+  print_display(console_display(x, check_most_models(n)))
+  invisible(x)
+}
+
+console_display <- function(x, most) {
+  display_comparison(x, most, plain_markup(), cli::is_utf8_output())
+}
+
+print_display <- function(display) {
   print_paragraph(display$title)
   writeLines("")
   print_scores(display)
-  if (length(display$key)) print_paragraph(sentences(display$key))
   for (statement in display$statements) {
     writeLines("")
     print_paragraph(statement)
   }
-  invisible(x)
 }
 
 check_most_models <- function(n) {
@@ -56,10 +63,15 @@ print_scores <- function(display) {
   used <- sum(2L + mapply(function(...) max(text_width(c(...))), names(columns), columns))
   beside <- line_width() - used >= min(max(text_width(c("flags", display$flags))), 24L)
   print_table(c(columns, if (any(flagged) && beside) list(flags = display$flags)))
-  if (any(flagged) && !beside) {
+  if (length(display$key)) print_paragraph(sentences(display$key))
+  below <- c(
+    if (!is.null(display$formulas)) list(formula = display$formulas),
+    if (any(flagged) && !beside) list(flags = display$flags)
+  )
+  if (length(below)) {
     writeLines("")
-    print_table(list(model = display$labels[flagged], flags = display$flags[flagged]))
-    writeLines("")
+    listed <- flagged | !is.null(display$formulas)
+    print_table(lapply(c(list(model = display$labels), below), `[`, listed))
   }
 }
 
@@ -72,8 +84,10 @@ knit_print.lmvet_comparison <- function(x, ..., n = 20) { # nolint: object_name_
   flags <- if (any(nzchar(display$flags))) list(flags = display$flags)
   columns <- c(list(model = labels), lapply(c(display$scores, flags), escape_markdown))
   right <- c(FALSE, vapply(c(display$scores, flags), holds_numbers, NA))
+  formulas <- lapply(list(model = display$labels, formula = display$formulas), escape_markdown)
   knit_markdown(c(
     paste0(display$title, ":"), markdown_table(columns, right), sentences(display$key),
+    if (!is.null(display$formulas)) markdown_table(formulas, c(FALSE, FALSE), Inf),
     display$statements
   ))
 }
@@ -84,10 +98,10 @@ knit_markdown <- function(paragraphs) {
 
 # A pipe table. Pandoc shares the page among the columns by the lengths of their rules, so long
 # text gets a short rule and wraps instead of squeezing the numbers.
-markdown_table <- function(columns, right) {
+markdown_table <- function(columns, right, longest_rule = 14L) {
   cells <- Map(c, escape_markdown(names(columns)), columns)
   widths <- vapply(cells, function(column) max(text_width(column)), 0)
-  dashes <- strrep("-", pmin(widths, 18L) + 1L)
+  dashes <- strrep("-", pmin(widths, longest_rule) + 1L)
   rules <- ifelse(right, paste0(dashes, ":"), paste0(":", dashes))
   lines <- do.call(paste, c(unname(Map(pad, cells, widths, right)), sep = " | "))
   rows <- c(lines[1L], paste(rules, collapse = " | "), lines[-1L])

@@ -51,9 +51,9 @@ summary.lmvet_comparison <- function(object, ..., n = 20) {
 #' @export
 print.lmvet_comparison_summary <- function(x, ...) {
   state <- comparison_state(x$comparison)
-  print(x$comparison, n = length(x$rows))
-  print_heading("Formulas")
-  print_table(state$table[x$rows, c("model", "formula")])
+  display <- console_display(x$comparison, length(x$rows))
+  display$formulas <- state$table$formula[x$rows]
+  print_display(display)
   if (length(x$rows) > 1L) print_nested_tests(x)
   if (!is.null(x$findings)) print_findings(state, x$rows)
   invisible(x)

@@ -80,6 +80,8 @@ display_comparison <- function(x, most, markup, unicode) {
     scores = c(stats::setNames(scores, score_headers(unicode)[names(scores)]),
                lapply(added, table_cells)),
     flags = replace(flags, is.na(flags), ""),
+    # A label that the package made up says nothing without its formula.
+    formulas = if (any(grepl("^(model|subset)[0-9]+$", x$model))) state$table$formula[rows],
     key = table_key(any(starred), names(scores), length(all_rows) - length(rows), markup),
     statements = if (whole) verdict(state, markup) else no_verdict(state, all_rows, markup)
   )

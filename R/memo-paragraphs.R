@@ -127,7 +127,7 @@ memo_r_squared_gain <- function(state, i, top, markup) {
   exact <- setdiff(c(top, i), ranked_models(state))
   if (length(exact)) return(describe_exact(state, exact, markup))
   if (clearly_beats(state, top, i)) {
-    return(sprintf("Here, though, %s is also clearly better on scores that charge for size.",
+    return(sprintf("Here %s is also clearly better on scores that charge for size.",
                    name_models(state, top, markup)))
   }
   sentences(describe_trade(state, top, i, markup),

@@ -36,7 +36,9 @@ tidy.lmvet_fit <- function(x, conf.int = FALSE, conf.level = 0.95, ...) { # noli
     statistic = tests[, 2L], p.value = tests[, 3L]
   )
   if (check_flag(conf.int)) {
-    limits <- unname(stats::confint(x, level = check_number(conf.level, 0, 1)))
+    check_number(conf.level, 0, 1)
+    limits <- matrix(NaN, length(estimates), 2L)
+    if (stats::df.residual(x) > 0L) limits[] <- stats::confint(x, level = conf.level)
     result[c("conf.low", "conf.high")] <- list(limits[, 1L], limits[, 2L])
   }
   result

@@ -90,6 +90,8 @@ describe_next_call <- function(state, flagged, markup) {
     return(sprintf("Next: %s to see for yourself.", markup$code("autoplot()")))
   }
   about_rows <- all(model_findings(state, flagged)$pattern %in% c("outliers", "influence"))
-  sprintf("Next: %s to see it, then %s.", markup$code("autoplot()"),
-          markup$code(if (about_rows) "deletion_sensitivity()" else "suggest_revisions()"))
+  then <- if (about_rows) "deletion_sensitivity()" else "suggest_revisions()"
+  # Both of those need every row in memory.
+  if (isTRUE(state$extra$partitioned)) then <- "residual_patterns()"
+  sprintf("Next: %s to see it, then %s.", markup$code("autoplot()"), markup$code(then))
 }

@@ -69,6 +69,14 @@ test_that("a search's table prints", {
   expect_snapshot(best_subsets(mpg ~ wt + hp + qsec + am, mtcars, top = 3, diagnose = FALSE))
 })
 
+test_that("a knitted search lists its formulas in a second table", {
+  skip_if_not_installed("knitr")
+  found <- best_subsets(mpg ~ wt + hp + qsec + am, mtcars, top = 3, diagnose = FALSE)
+  html <- markdown_to(knitr::knit_print(found), "html")
+  expect_equal(sum(startsWith(html, "<table")), 2)
+  expect_true(all(found$formula %in% gsub("<[^>]*>", "", html)))
+})
+
 test_that("names stay text in the console", {
   text <- printed_text(summary(awkward_name_comparison()))
   for (label in c(awkward_labels, "{y}|")) expect_match(text, label, fixed = TRUE)
