@@ -113,7 +113,7 @@ format_distinct <- function(x, decimals = NULL) {
 }
 
 format_count <- function(n) {
-  formatC(n, format = "f", digits = 0L, big.mark = ",")
+  gsub("(?<=[0-9])(?=([0-9]{3})+$)", ",", sprintf("%.0f", n), perl = TRUE)
 }
 
 # "1 row", "1,200 rows".

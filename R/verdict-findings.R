@@ -71,8 +71,10 @@ describe_calm <- function(state, i, markup) {
     return(sprintf("With %s, the residuals of %s could not be checked.", rows, names))
   }
   few <- state$table$n[1L] - max(state$table$p[i]) < few_rows_to_check
+  sampled <- NROW(model_response(state$set, 1L)) < state$table$n[1L]
   sentences(
-    sprintf("No pattern was found in the residuals of %s, but %s.", names,
+    sprintf("No pattern was found in %sthe residuals of %s, but %s.",
+            if (sampled) "a sample of " else "", names,
             if (few) paste(rows, "can reveal only a strong one") else "that proves no model right"),
     describe_unchecked(checks)
   )

@@ -26,7 +26,8 @@ the same appears as a table followed by paragraphs.
 \details{
 The printout fits 80 columns, and uses ASCII alone where the console lacks UTF-8. Each score
 gets as many digits as it takes to tell the models apart. Weights keep three decimals, since
-they only restate the AIC differences.\tabular{ll}{
+they only restate the AIC differences. Models that you did not name are listed with their
+formulas.\tabular{ll}{
    Heading \tab Column of the table \cr
    \code{dAIC}, or a Greek delta and \code{AIC} \tab \code{delta_AIC} \cr
    \code{R2}, \code{adj.R2} \tab \code{r_squared}, \code{adj_r_squared} \cr

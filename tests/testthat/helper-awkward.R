@@ -60,8 +60,9 @@ awkward_call <- function(fun, first, input, ...) {
 # The rank and AIC by `lm.wfit()`, on the rows complete in all of `formulas`. Columns are first
 # brought near 1, since stats overflows on the rest. AIC is NA where rounding error decides it.
 awkward_reference <- function(formula, input, formulas = list(formula)) {
-  frames <- lapply(c(formula, formulas), stats::model.frame, input$data, na.action = NULL)
-  weights <- if (is.null(input$weights)) rep(1, nrow(input$data)) else input$data$w
+  data <- input$data[stats::complete.cases(input$data[unlist(lapply(formulas, all.vars))]), ]
+  frames <- lapply(c(formula, formulas), stats::model.frame, data, na.action = NULL)
+  weights <- if (is.null(input$weights)) rep(1, nrow(data)) else data$w
   used <- Reduce(`&`, lapply(frames, stats::complete.cases)) & weights > 0
   frame <- frames[[1L]]
   unit <- function(values) max(abs(values), 1e-305)
@@ -109,6 +110,10 @@ awkward_steps <- function() {
       )
       if (!is.null(fits)) awkward_check_table(compare_models(fits), input, input$formulas)
     }),
+    original_scale = step(NULL, function(input, done) {
+      formulas <- c(input$formulas[1L], log = stats::update(input$formulas[[1L]], log(.) ~ .))
+      awkward_call("compare_models", formulas, input, scale = "original")
+    }),
     fit_ols = step(NULL, function(input, done) {
       fit <- awkward_call("fit_ols", input$formulas[[1L]], input)
       awkward_agree(stats::nobs(fit), sum(!is.na(stats::coef(fit))), stats::AIC(fit),
@@ -154,10 +159,11 @@ awkward_show <- function(result, plot) {
   }
 }
 
-# The warning about a perfect fit is the one that `lm()` gives too.
+# Two warnings are those that `lm()` gives too: of a perfect fit, and from a formula's `log()`.
 awkward_quietly <- function(expr) {
   withCallingHandlers(suppressMessages(expr), warning = function(w) {
-    if (grepl("essentially perfect fit", conditionMessage(w))) invokeRestart("muffleWarning")
+    from_formula <- deparse1(conditionCall(w)) %in% c("log(x)", "log(y)")
+    if (from_formula || grepl("perfect fit", conditionMessage(w))) invokeRestart("muffleWarning")
   })
 }
 

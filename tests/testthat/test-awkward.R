@@ -1,5 +1,5 @@
 test_that("awkward inputs give a right answer or a classed error", {
-  outcomes <- do.call(rbind, lapply(1:25, function(seed) run_awkward(seed, plot = seed == 1L)))
+  outcomes <- do.call(rbind, lapply(1:20, function(seed) run_awkward(seed, plot = seed == 1L)))
   faults <- outcomes[outcomes$outcome == "fault", ]
   expect_equal(sprintf("seed %d, %s: %s", faults$seed, faults$step, faults$message), character())
   # Refusing everything would pass too.

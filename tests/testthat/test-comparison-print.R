@@ -69,6 +69,16 @@ test_that("a search's table prints", {
   expect_snapshot(best_subsets(mpg ~ wt + hp + qsec + am, mtcars, top = 3, diagnose = FALSE))
 })
 
+test_that("a verdict on partitions says that it saw a sample, and names no call that fails", {
+  halves <- function(data) {
+    partitions(1:2, function(i) data[seq(i, nrow(data), 2), ], sample_size = 100)
+  }
+  expect_match(printed_text(compare_models(final ~ study, data = halves(studyhabits))),
+               "No pattern was found in a sample of the residuals")
+  expect_match(printed_text(compare_models(mpg ~ hp, data = halves(mtcars))),
+               "then residual_patterns()", fixed = TRUE)
+})
+
 test_that("a knitted search lists its formulas in a second table", {
   skip_if_not_installed("knitr")
   found <- best_subsets(mpg ~ wt + hp + qsec + am, mtcars, top = 3, diagnose = FALSE)
