@@ -46,10 +46,10 @@ void AddedColumns::charge(double charged) {
   df = charged;
 }
 
-Finding AddedColumns::finding(double prior, double floor) const {
+Finding AddedColumns::finding(double floor) const {
   Finding found;
   found.statistic = share / df / ((1 - share) / df_left);
-  found.log_p = distributions::beta_log_upper(share, df / 2, df_left / 2) - std::log(prior);
+  found.log_p = distributions::beta_log_upper(share, df / 2, df_left / 2);
   found.evidence = -found.log_p;
   found.effect = std::max(0.0, 1 - (1 - share) * (df + df_left) / df_left);
   found.substantial = found.effect >= floor;

@@ -14,8 +14,8 @@ struct AddedColumns {
   // Charges `charged` degrees of freedom, for a column that was the best of that many.
   void charge(double charged);
 
-  // `prior` is this candidate's part of its detector's error budget.
-  Finding finding(double prior, double floor) const;
+  // The test as it stands, with no adjustment for other candidates.
+  Finding finding(double floor) const;
 
   // The columns times their coefficients, as one column.
   Columns combined() const;

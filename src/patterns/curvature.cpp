@@ -5,6 +5,7 @@
 
 #include "patterns/added_columns.h"
 #include "patterns/detector.h"
+#include "patterns/pooling.h"
 #include "patterns/shapes.h"
 
 namespace lmvet::patterns {
@@ -17,18 +18,19 @@ struct Shape {
   double prior;
 };
 
-constexpr std::array<Shape, 6> kShapes{{
-    {square, 1, 0, 0.38},
+constexpr std::array<Shape, 7> kShapes{{
+    {square, 1, 0, 0.40},
     {logarithm, 1, 0, 0.12},
-    {[](const Axis& axis) { return natural_spline(axis, 4); }, 2, 0, 0.28},
-    {[](const Axis& axis) { return natural_spline(axis, 6); }, 4, 25, 0.12},
-    {[](const Axis& axis) { return b_spline(axis, 7); }, 8, 40, 0.07},
+    {s_shape, 1, 0, 0.15},
+    {[](const Axis& axis) { return natural_spline(axis, 4); }, 2, 0, 0.15},
+    {[](const Axis& axis) { return natural_spline(axis, 6); }, 4, 25, 0.09},
+    {[](const Axis& axis) { return b_spline(axis, 7); }, 8, 40, 0.06},
     {[](const Axis& axis) { return b_spline(axis, 15); }, 16, 100, 0.03},
 }};
-constexpr double kColumnsPerAxis = 36;
+constexpr double kColumnsPerAxis = 37;
 
 // A curve in the fitted values is the vaguer explanation, and often stands in for another.
-constexpr double kFittedPrior = 0.5;
+constexpr double kFittedPrior = 0.3;
 
 // With this many rows any effect that reaches its floor is beyond doubt, whatever its degrees of
 // freedom, so the simplest and the richest shape do for all.
@@ -154,13 +156,15 @@ Finding find_curvature(const Problem& problem, const Refit& fit) {
 
   Finding best(Status::kNoCandidate);
   const Trial* winner = nullptr;
+  Pool pool;
   for (const Trial& trial : trials) {
-    Finding found = trial.test.finding(trial.prior / total, problem.settings.floors.share);
-    if (!(found.evidence > best.evidence + kTie)) continue;
+    Finding found = trial.test.finding(problem.settings.floors.share);
+    if (!pool.add(found.log_p, trial.prior / total)) continue;
     best = std::move(found);
     winner = &trial;
   }
   if (winner == nullptr) return best;
+  pool.report(best);
   best.axis = winner->axis;
   best.form = form_of(trials, *winner);
   if (is_promising(problem, best)) best.repair = repair_for(problem, fit, trials, *winner);

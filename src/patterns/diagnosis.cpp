@@ -21,16 +21,16 @@ struct Check {
 };
 
 constexpr std::array<Check, 6> kChecks{{
-    {Pattern::kCurvature, find_curvature, 0.35, true},
-    {Pattern::kInteraction, find_interaction, 0.14, true},
-    {Pattern::kFunnel, find_funnel, 0.19, true},
-    {Pattern::kSerial, find_serial, 0.08, false},
-    {Pattern::kOutliers, find_outliers, 0.15, true},
-    {Pattern::kNonnormal, find_nonnormal, 0.09, false},
+    {Pattern::kCurvature, find_curvature, 0.36, true},
+    {Pattern::kInteraction, find_interaction, 0.12, true},
+    {Pattern::kFunnel, find_funnel, 0.23, true},
+    {Pattern::kSerial, find_serial, 0.065, false},
+    {Pattern::kOutliers, find_outliers, 0.125, true},
+    {Pattern::kNonnormal, find_nonnormal, 0.10, false},
 }};
 
 // No repair is perfect, so a further finding gets only this part of its share.
-constexpr double kFurtherShare = 0.4;
+constexpr double kFurtherShare = 0.25;
 constexpr int kMostRounds = 10;
 
 // Once curves and products explain all but this much, what is left is their own misfit.
@@ -109,7 +109,7 @@ class Contest {
   void recheck_earlier() {
     for (Index k = 0; k + 1 < count_of(causes_);) {
       Finding again = look(check_for(causes_[k].pattern), refit_without(&causes_[k]));
-      judge(again, 1);
+      judge(again, causes_.size() > 1 ? kFurtherShare : 1);
       if (again.status == Status::kFlagged) {
         causes_[k++] = std::move(again);
       } else {

@@ -1,18 +1,20 @@
 // Funnel: a likelihood-ratio test for a spread that changes along an axis or among its groups.
 #include <algorithm>
-#include <optional>
+#include <utility>
 
 #include "patterns/algebra.h"
 #include "patterns/detector.h"
 #include "patterns/ordering.h"
+#include "patterns/pooling.h"
 #include "patterns/spread.h"
 #include "runtime/distributions.h"
 
 namespace lmvet::patterns {
 namespace {
 
-constexpr double kBowTiePrior = 0.12;  // for a spread that is least or greatest in the middle
-constexpr double kFittedPrior = 0.4;
+constexpr double kBowTiePrior = 0.1;  // for a spread that is least or greatest in the middle
+constexpr double kFittedPrior = 0.25;
+constexpr std::size_t kMostFits = 4;
 
 struct Candidate {
   Index axis;
@@ -41,8 +43,8 @@ void add_candidates(const Axis& axis, Index position, double prior, const Vector
   add(2, kBowTiePrior, effects.tail(2).squaredNorm(), 2);
 }
 
-// Priors are scaled to sum to 1.
-std::optional<Candidate> best_candidate(const Problem& problem, const Refit& fit) {
+// The few candidates worth a full fit, with priors that sum to 1 over all.
+std::vector<Candidate> best_candidates(const Problem& problem, const Refit& fit) {
   const Vector live = (fit.slack.array() > 0).cast<double>();
   Vector sizes = fit.standardize(fit.residuals).cwiseAbs();
   sizes -= live * (sizes.sum() / live.sum());
@@ -56,15 +58,19 @@ std::optional<Candidate> best_candidate(const Problem& problem, const Refit& fit
     const double prior = problem.is_fitted(a) ? kFittedPrior : (1 - kFittedPrior) / predictors;
     add_candidates(problem.axis(a), a, prior, sizes, candidates);
   }
-  if (candidates.empty()) return std::nullopt;
-  Candidate best = candidates[0];
   double total = 0;
-  for (const Candidate& candidate : candidates) {
-    total += candidate.prior;
-    if (candidate.rough_log_p < best.rough_log_p - kTie) best = candidate;
+  for (const Candidate& candidate : candidates) total += candidate.prior;
+  for (Candidate& candidate : candidates) candidate.prior /= total;
+  const auto key = [](const Candidate& candidate) { return std::round(candidate.rough_log_p / kTie); };
+  std::stable_sort(candidates.begin(), candidates.end(),
+                   [&](const Candidate& a, const Candidate& b) { return key(a) < key(b); });
+  const auto is_hopeless = [&](const Candidate& candidate) {
+    return candidate.rough_log_p + std::log(total) > std::log(0.5);
+  };
+  while (candidates.size() > kMostFits || (candidates.size() > 1 && is_hopeless(candidates.back()))) {
+    candidates.pop_back();
   }
-  best.prior /= total;
-  return best;
+  return candidates;
 }
 
 // Along a number, the groups at the 90th and 10th percentiles of the rows' spreads. Among groups,
@@ -103,13 +109,9 @@ Vector spreads_for(const SpreadModel& model, const GroupSquares& sums) {
   return (best.log_variances / 2).array().exp();
 }
 
-}  // namespace
-
-Finding find_funnel(const Problem& problem, const Refit& fit) {
-  if (fit.df < 8) return Finding(problem.axes.empty() ? Status::kNoCandidate : Status::kFewRows);
-  const std::optional<Candidate> candidate = best_candidate(problem, fit);
-  if (!candidate) return Finding(Status::kNoCandidate);
-  const SpreadModel model{problem.axis(candidate->axis), candidate->degree};
+// The test of one candidate, with no adjustment for the others.
+Finding test_spread(const Problem& problem, const Refit& fit, const Candidate& candidate) {
+  const SpreadModel model{problem.axis(candidate.axis), candidate.degree};
   GroupSquares sums(model.axis, fit.residuals, fit.slack);
   const double factor = small_sample_factor(model, sums);
   const SpreadFit spread =
@@ -117,18 +119,31 @@ Finding find_funnel(const Problem& problem, const Refit& fit) {
   if (spread.df < 1) return Finding(Status::kFewRows);
 
   Finding found;
-  found.axis = candidate->axis;
+  found.axis = candidate.axis;
   found.statistic = spread.statistic / factor;
-  found.log_p = distributions::chi_squared_log_upper(found.statistic, spread.df) -
-                std::log(candidate->prior);
-  found.evidence = -found.log_p;
+  found.log_p = distributions::chi_squared_log_upper(found.statistic, spread.df);
   found.groups = extreme_groups(model, spread, sums);
-  found.effect =
-      std::exp((spread.log_variances[found.groups[0]] - spread.log_variances[found.groups[1]]) / 2);
+  const Vector& logs = spread.log_variances;
+  found.effect = std::exp((logs[found.groups[0]] - logs[found.groups[1]]) / 2);
   found.substantial = found.effect >= problem.settings.floors.spread_ratio;
-  found.form = form_of(model, spread.log_variances);
+  found.form = form_of(model, logs);
   if (is_promising(problem, found)) found.repair.spreads = spreads_for(model, sums);
   return found;
+}
+
+}  // namespace
+
+Finding find_funnel(const Problem& problem, const Refit& fit) {
+  if (fit.df < 8) return Finding(problem.axes.empty() ? Status::kNoCandidate : Status::kFewRows);
+  const std::vector<Candidate> candidates = best_candidates(problem, fit);
+  Finding best(candidates.empty() ? Status::kNoCandidate : Status::kFewRows);
+  Pool pool;
+  for (const Candidate& candidate : candidates) {
+    Finding found = test_spread(problem, fit, candidate);
+    if (found.checked() && pool.add(found.log_p, candidate.prior)) best = std::move(found);
+  }
+  if (best.checked()) pool.report(best);
+  return best;
 }
 
 }  // namespace lmvet::patterns

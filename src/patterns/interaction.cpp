@@ -172,7 +172,7 @@ Finding find_interaction(const Problem& problem, const Refit& fit) {
       continue;
     }
     testable += 1;
-    Finding found = test.finding(1, problem.settings.floors.share);
+    Finding found = test.finding(problem.settings.floors.share);
     if (!(found.evidence > best.evidence + kTie)) continue;
     best = std::move(found);
     best.axis = pair.first;

@@ -6,6 +6,7 @@
 #include "patterns/deletion.h"
 #include "patterns/detector.h"
 #include "patterns/ordering.h"
+#include "patterns/pooling.h"
 #include "patterns/remoteness.h"
 #include "runtime/distributions.h"
 
@@ -13,15 +14,15 @@ namespace lmvet::patterns {
 namespace {
 
 constexpr Index kLargestSet = 500;
-constexpr double kSinglePrior = 0.8;  // the rest goes to sets of two or more
-constexpr double kRemotePrior = 0.15;  // for sets among the remote rows, which are few
+constexpr double kSinglePrior = 0.9;  // the rest goes to sets of two or more
+constexpr double kRemotePrior = 0.1;  // for sets among the remote rows, which are few
 
 // Evidence that a row must add to join a set; without it any large residual would tag along.
 constexpr double kEntryFee = 3;
 
 // A curve that shows only in rows set well apart from the others is better blamed on those rows.
 // Their evidence grows with the gap, up to this much.
-constexpr double kIsolationBonus = 10;
+constexpr double kIsolationBonus = 13;
 
 double log_choose(double n, double k) {
   return std::lgamma(n + 1) - std::lgamma(k + 1) - std::lgamma(n - k + 1);
@@ -96,7 +97,7 @@ class Search {
     const auto others = static_cast<double>(depth - count);
     const double remote =
         std::log(kRemotePrior / ((others + 1) * (others + 2))) - log_choose(k + others, k);
-    return std::log(size) + std::max(any, remote) + std::log1p(std::exp(-std::abs(any - remote)));
+    return std::log(size) + log_sum(any, remote);
   }
 
   bool improves(const DeletionPath& path, Index count, double nearest) {
@@ -104,7 +105,7 @@ class Search {
     double bonus = 0;
     if (depth == count) {
       const double gap = nearest / std::max(remoteness_[remote_[count]], 1e-300);
-      bonus = std::min(kIsolationBonus, 8 * static_cast<double>(count) * std::log(gap));
+      bonus = std::min(kIsolationBonus, 11 * static_cast<double>(count) * std::log(gap));
     }
     const double prior = log_prior(count, depth);
     const auto offer = [&](double share, Index parameters) {

@@ -169,11 +169,20 @@ void Refit::fit_repaired() {
   regressors_ = select(regressors, solution.kept);
 }
 
+// Least squares leaves a slight tilt in skewed residuals, and normal scores would stretch it into a
+// funnel. A few steps of rank regression remove it. In a tall problem there is none to speak of.
 void Refit::reshape() {
   unshaped = residuals;
-  residuals = normal_scores(standardize(residuals), slack).cwiseProduct(slack.cwiseSqrt());
-  // In a tall problem the scores are as good as orthogonal to the regressors already.
-  if (!problem_.is_tall()) residuals -= basis * cross(basis, residuals);
+  Vector levelled = residuals;
+  for (int step = 0; step < 4; ++step) {
+    residuals = normal_scores(standardize(levelled), slack).cwiseProduct(slack.cwiseSqrt());
+    residuals.normalize();
+    if (problem_.is_tall()) return;
+    const Vector tilt = basis * cross(basis, residuals);
+    const double agreement = residuals.dot(levelled);
+    levelled -= 0.8 * agreement * agreement * tilt;
+    residuals -= tilt;
+  }
   residuals.normalize();
 }
 

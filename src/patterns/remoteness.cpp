@@ -4,8 +4,21 @@
 
 #include "patterns/algebra.h"
 #include "patterns/ordering.h"
+#include "runtime/distributions.h"
 
 namespace lmvet::patterns {
+namespace {
+
+// The central rows alone give a noisy shape, so the last step takes back all that are unremarkable.
+Vector ordinary_rows(const Vector& distances, Index width) {
+  const auto df = static_cast<double>(width);
+  const double ratio =
+      distributions::chi_squared_quantile(0.995, df) / distributions::chi_squared_quantile(0.5, df);
+  const Vector ordinary = (distances.array() <= ratio * median(distances)).cast<double>();
+  return ordinary.cwiseMax(central_rows(distances));
+}
+
+}  // namespace
 
 Vector central_rows(const Vector& sizes) {
   Vector sorted = sizes;
@@ -38,7 +51,7 @@ Vector measure_remoteness(const Problem& problem, const Refit& given) {
   }
   for (int step = 0; step < 3; ++step) {
     problem.executor.poll();
-    weights.head(rows) = central_rows(distances);
+    weights.head(rows) = step < 2 ? central_rows(distances) : ordinary_rows(distances, width);
     const Reweighted centre(values, Vector::Zero(rows + width), weights);
     distances = (centre.reach.head(rows).array() - 1 / weights.head(rows).sum()).max(0);
   }

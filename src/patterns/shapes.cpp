@@ -61,6 +61,14 @@ Columns natural_spline(const Axis& axis, Index knots) {
           }};
 }
 
+Columns s_shape(const Axis& axis) {
+  return {1, [bends = natural_spline(axis, 4)](Index first, Eigen::Ref<Matrix> block) {
+            Matrix both(block.rows(), 2);
+            bends.fill(first, both);
+            block.col(0) = both.col(0) - both.col(1);
+          }};
+}
+
 Columns b_spline(const Axis& axis, Index pieces) {
   std::vector<double> knots(pieces + 7);
   for (Index k = 0; k < count_of(knots); ++k) {

@@ -13,6 +13,9 @@ Columns logarithm(const Axis& axis);
 // A natural cubic spline without its straight line: `knots` - 2 columns.
 Columns natural_spline(const Axis& axis, Index knots);
 
+// A natural spline that bends one way and then as much the other.
+Columns s_shape(const Axis& axis);
+
 // Cubic B-splines on `pieces` intervals. With the straight line they give `pieces` + 3 columns.
 Columns b_spline(const Axis& axis, Index pieces);
 
