@@ -31,6 +31,7 @@ constexpr double kColumnsPerAxis = 37;
 
 // A curve in the fitted values is the vaguer explanation, and often stands in for another.
 constexpr double kFittedPrior = 0.3;
+constexpr double kFittedFee = 2;
 
 // With this many rows any effect that reaches its floor is beyond doubt, whatever its degrees of
 // freedom, so the simplest and the richest shape do for all.
@@ -103,7 +104,7 @@ Indices screen(const Problem& problem, const Refit& fit, const Indices& open) {
 Repair repair_for(const Problem& problem, const Refit& fit, const std::vector<Trial>& trials,
                   const Trial& winner) {
   const auto misfit = [&](const Trial& trial) {
-    return fit.df * std::log1p(-trial.test.share) + 3 * trial.test.df;
+    return fit.df * std::log1p(-trial.test.share) + 4 * trial.test.df;
   };
   const Trial* closest = &winner;
   for (const Trial& trial : trials) {
@@ -165,6 +166,7 @@ Finding find_curvature(const Problem& problem, const Refit& fit) {
   }
   if (winner == nullptr) return best;
   pool.report(best);
+  if (problem.is_fitted(winner->axis)) best.evidence -= kFittedFee;
   best.axis = winner->axis;
   best.form = form_of(trials, *winner);
   if (is_promising(problem, best)) best.repair = repair_for(problem, fit, trials, *winner);

@@ -21,16 +21,16 @@ struct Check {
 };
 
 constexpr std::array<Check, 6> kChecks{{
-    {Pattern::kCurvature, find_curvature, 0.36, true},
-    {Pattern::kInteraction, find_interaction, 0.12, true},
-    {Pattern::kFunnel, find_funnel, 0.23, true},
-    {Pattern::kSerial, find_serial, 0.065, false},
-    {Pattern::kOutliers, find_outliers, 0.125, true},
-    {Pattern::kNonnormal, find_nonnormal, 0.10, false},
+    {Pattern::kCurvature, find_curvature, 0.335, true},
+    {Pattern::kInteraction, find_interaction, 0.125, true},
+    {Pattern::kFunnel, find_funnel, 0.215, true},
+    {Pattern::kSerial, find_serial, 0.09, false},
+    {Pattern::kOutliers, find_outliers, 0.13, true},
+    {Pattern::kNonnormal, find_nonnormal, 0.105, false},
 }};
 
 // No repair is perfect, so a further finding gets only this part of its share.
-constexpr double kFurtherShare = 0.25;
+constexpr double kFurtherShare = 0.3;
 constexpr int kMostRounds = 10;
 
 // Once curves and products explain all but this much, what is left is their own misfit.

@@ -1,10 +1,11 @@
 // Non-normality: the Shapiro-Wilk test of the standardized residuals, with the approximations of
-// Royston (1992).
+// Royston (1992), pooled with tests aimed at skew and at heavy tails.
 #include <algorithm>
 #include <initializer_list>
 
 #include "patterns/detector.h"
 #include "patterns/ordering.h"
+#include "patterns/pooling.h"
 #include "runtime/distributions.h"
 
 namespace lmvet::patterns {
@@ -14,7 +15,7 @@ namespace {
 constexpr Index kMostValues = 5000;
 
 // Where heavy tails and a few outliers explain the data equally well, naming the rows helps more.
-constexpr double kHeavyTailFee = 2;
+constexpr double kHeavyTailFee = 3;
 
 double polynomial(double x, std::initializer_list<double> from_highest) {
   double sum = 0;
@@ -35,14 +36,20 @@ Vector sorted_sample(const Refit& fit, Index live) {
   return sample.normalized();
 }
 
-Vector shapiro_weights(Index count) {
+// Blom's normal scores, with length 1.
+Vector normal_line(Index count) {
   const auto n = static_cast<double>(count);
-  Vector weights = Vector::Zero(count);
+  Vector scores = Vector::Zero(count);
   for (Index i = 0; i < count / 2; ++i) {
-    weights[i] = distributions::normal_quantile((static_cast<double>(i) + 0.625) / (n + 0.25));
-    weights[count - 1 - i] = -weights[i];
+    scores[i] = distributions::normal_quantile((static_cast<double>(i) + 0.625) / (n + 0.25));
+    scores[count - 1 - i] = -scores[i];
   }
-  weights.normalize();
+  return scores.normalized();
+}
+
+Vector shapiro_weights(Vector weights) {
+  const Index count = weights.size();
+  const auto n = static_cast<double>(count);
   const double u = 1 / std::sqrt(n);
   const double first =
       weights[0] - polynomial(u, {-2.706056, 4.434685, -2.071190, -0.147981, 0.221157, 0});
@@ -89,7 +96,7 @@ double density_gain(const Vector& sample) {
   };
   double best = 0;
   const double short_side = r.cube().sum() > 0 ? r[0] : r[r.size() - 1];
-  for (const double reach : {0.3, 0.5, 0.7, 0.85}) {
+  for (const double reach : {0.4, 0.6, 0.75, 0.87, 0.95}) {
     if (std::abs(short_side) < 1e-6) break;
     const double skew = -reach / short_side;
     const Eigen::ArrayXd logs = (1 + skew * r).log();
@@ -103,33 +110,49 @@ double density_gain(const Vector& sample) {
   return best;
 }
 
-// Whichever bend of the normal quantile plot is the stronger: quadratic or cubic.
-Form form_of(const Vector& sample, const Vector& weights) {
-  Vector bend = weights.cwiseAbs2(), twist = weights.array().cube();
-  bend.array() -= bend.mean();
-  twist -= twist.dot(weights) * weights;
-  const double skew = sample.dot(bend.normalized()), tails = sample.dot(twist.normalized());
-  if (std::abs(skew) >= std::abs(tails)) return skew > 0 ? Form::kUpward : Form::kDownward;
-  return tails > 0 ? Form::kHeavyTails : Form::kFlat;
-}
+// The quadratic and cubic parts of the normal quantile plot, as standard normal deviates. Their
+// variances tend to 1 / 3n and 1 / 4n; the small-sample terms were fitted to simulated samples.
+struct Bends {
+  Bends(const Vector& sample, const Vector& line, double n) {
+    Vector quadratic = line.cwiseAbs2(), cubic = line.array().cube();
+    quadratic.array() -= quadratic.mean();
+    cubic -= cubic.dot(line) * line;
+    skew = sample.dot(quadratic.normalized()) * std::sqrt(3 * n + 6);
+    tails = sample.dot(cubic.normalized()) * std::sqrt(4 * n + 7 * std::sqrt(n));
+    if (tails > 0) tails = (std::sqrt(1 + 0.16 * tails) - 1) / 0.08;
+  }
+
+  Form form() const {
+    if (std::abs(skew) >= std::abs(tails)) return skew > 0 ? Form::kUpward : Form::kDownward;
+    return tails > 0 ? Form::kHeavyTails : Form::kFlat;
+  }
+
+  double skew;
+  double tails;
+};
 
 }  // namespace
 
 Finding find_nonnormal(const Problem& problem, const Refit& fit) {
   if (fit.df < 7) return Finding(Status::kFewRows);
   const Index live = (fit.slack.array() > 0).count();
-  const Vector sample = sorted_sample(fit, live), weights = shapiro_weights(sample.size());
-  const double rows = effective_rows(fit, live);
+  const Vector sample = sorted_sample(fit, live), line = normal_line(sample.size());
+  const double rows = effective_rows(fit, live), tested = std::min<double>(rows, kMostValues);
+  const Bends bends(sample, line, tested);
 
   Finding found;
-  found.statistic = std::pow(sample.dot(weights), 2);
+  found.statistic = std::pow(sample.dot(shapiro_weights(line)), 2);
   found.effect = std::max(1 - found.statistic, 1e-15);
-  found.log_p = shapiro_log_p(found.effect, std::min<double>(rows, kMostValues));
+  Pool pool;
+  pool.add(shapiro_log_p(found.effect, tested), 0.25);
+  pool.add(distributions::normal_log_upper(std::abs(bends.skew)) + std::log(2), 0.48);
+  pool.add(distributions::normal_log_upper(bends.tails), 0.27);
+  pool.report(found);
   found.substantial = found.effect >= problem.settings.floors.misfit;
-  found.form = form_of(sample, weights);
+  found.form = bends.form();
   found.repair.reshapes = true;
-  if (is_promising(problem, found)) {
-    found.evidence = found.form == Form::kFlat ? -found.log_p : rows * density_gain(sample);
+  if (is_promising(problem, found) && found.form != Form::kFlat) {
+    found.evidence = rows * density_gain(sample);
   }
   return found;
 }

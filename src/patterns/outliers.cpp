@@ -15,17 +15,34 @@ namespace {
 
 constexpr Index kLargestSet = 500;
 constexpr double kSinglePrior = 0.9;  // the rest goes to sets of two or more
-constexpr double kRemotePrior = 0.1;  // for sets among the remote rows, which are few
+
+// Sets among the remote rows are few, so they share a part of their own. It is larger when the
+// design has rows that stand apart.
+constexpr double kRemotePrior = 0.08;
+constexpr double kApartPrior = 0.5;
 
 // Evidence that a row must add to join a set; without it any large residual would tag along.
 constexpr double kEntryFee = 3;
 
-// A curve that shows only in rows set well apart from the others is better blamed on those rows.
-// Their evidence grows with the gap, up to this much.
-constexpr double kIsolationBonus = 13;
-
 double log_choose(double n, double k) {
   return std::lgamma(n + 1) - std::lgamma(k + 1) - std::lgamma(n - k + 1);
+}
+
+// A curve that shows only in rows set well apart from the others is better blamed on those rows.
+// Their evidence grows with the gap, as a part of the other rows' range, along any one axis.
+double isolation_bonus(const Problem& problem, const Refit& fit, const Indices& rows) {
+  double widest = 0;
+  Vector values(fit.rows()), own(rows.size());
+  for (const Axis* axis : problem.axes) {
+    if (!axis->is_number()) continue;
+    axis->fill(0, fit.rows(), values.data());
+    for (Index k = 0; k < own.size(); ++k) own[k] = values[rows[k]];
+    for (const Index row : rows) values[row] = axis->quantile(0.5);
+    const double low = values.minCoeff(), high = values.maxCoeff();
+    const double gap = std::max(own.minCoeff() - high, low - own.maxCoeff());
+    widest = std::fmax(widest, gap / (high - low));
+  }
+  return std::clamp(16 * std::sqrt(rows.size()) * (widest - 0.15), 0.0, 15.0);
 }
 
 class Search {
@@ -36,7 +53,8 @@ class Search {
         most_(std::clamp<Index>(std::min(fit.rows() / 4, static_cast<Index>(fit.df) - 5), 1,
                                 kLargestSet)),
         remoteness_((fit.slack.array() > 0).select(problem.remoteness, -1)),
-        remote_(largest(remoteness_, most_ + 1)) {}
+        remote_(largest(remoteness_, most_ + 1)),
+        remote_prior_(last_gap(1.5) > 0 ? kApartPrior : kRemotePrior) {}
 
   // Tries the largest rows by `sizes`, as far as they stand out.
   void follow_sizes(const Vector& sizes) {
@@ -48,17 +66,24 @@ class Search {
 
   // Tries the most remote rows, up to each gap in their remoteness.
   void follow_remoteness() {
-    const auto is_gap = [&](Index count) {
-      return remoteness_[remote_[count - 1]] > 1.1 * remoteness_[remote_[count]];
-    };
-    Index count = most_;
-    while (count > 0 && !is_gap(count)) --count;
-    follow({remote_.begin(), remote_.begin() + count}, is_gap);
+    follow({remote_.begin(), remote_.begin() + last_gap(1.1)},
+           [&](Index count) { return is_gap(count, 1.1); });
   }
 
   Finding best{Status::kFewRows};
 
  private:
+  // Whether the `count` most remote rows are all `ratio` times as remote as any other.
+  bool is_gap(Index count, double ratio) const {
+    return remoteness_[remote_[count - 1]] > ratio * remoteness_[remote_[count]];
+  }
+
+  Index last_gap(double ratio) const {
+    Index count = most_;
+    while (count > 0 && !is_gap(count, ratio)) --count;
+    return count;
+  }
+
   template <typename Wanted>
   void follow(const Indices& order, const Wanted& wanted) {
     if (order.empty()) return;
@@ -92,34 +117,26 @@ class Search {
   double log_prior(Index count, Index depth) const {
     const auto k = static_cast<double>(count);
     const double size = count == 1 ? kSinglePrior : (1 - kSinglePrior) / (2 * k * (k - 1));
-    const double any = std::log(1 - kRemotePrior) - log_choose(static_cast<double>(fit_.rows()), k);
+    const double any = std::log(1 - remote_prior_) - log_choose(static_cast<double>(fit_.rows()), k);
     if (depth == 0) return std::log(size) + any;
     const auto others = static_cast<double>(depth - count);
     const double remote =
-        std::log(kRemotePrior / ((others + 1) * (others + 2))) - log_choose(k + others, k);
+        std::log(remote_prior_ / ((others + 1) * (others + 2))) - log_choose(k + others, k);
     return std::log(size) + log_sum(any, remote);
   }
 
   bool improves(const DeletionPath& path, Index count, double nearest) {
-    const Index depth = depth_of(nearest);
-    double bonus = 0;
-    if (depth == count) {
-      const double gap = nearest / std::max(remoteness_[remote_[count]], 1e-300);
-      bonus = std::min(kIsolationBonus, 11 * static_cast<double>(count) * std::log(gap));
-    }
-    const double prior = log_prior(count, depth);
+    const double prior = log_prior(count, depth_of(nearest));
     const auto offer = [&](double share, Index parameters) {
       const auto df = static_cast<double>(parameters);
       const double log_p = distributions::beta_log_upper(share, df / 2, (fit_.df - df) / 2) - prior;
-      // A set that no test supports gets no help from its isolation.
-      const double evidence = -log_p + (log_p < std::log(problem_.settings.alpha) - 2 ? bonus : 0);
-      const double merit = evidence - kEntryFee * df;
+      const double merit = -log_p - kEntryFee * df;
       if (!(merit > merit_ + kTie)) return false;
       merit_ = merit;
       best.status = Status::kClear;
       best.statistic = share / df / ((1 - share) / (fit_.df - df));
       best.log_p = log_p;
-      best.evidence = evidence;
+      best.evidence = -log_p;
       return true;
     };
     const bool apart = offer(path.share(count), count);
@@ -132,16 +149,18 @@ class Search {
   Index most_;
   Vector remoteness_;
   Indices remote_;
+  double remote_prior_;
   double merit_ = -kInfinity;
 };
 
 // Rows that hide one another stand out against a fit that starts without the remote rows and is
 // then concentrated on those it fits best (Rousseeuw and Van Driessen, 2006).
 Vector robust_sizes(const Problem& problem, const Refit& fit) {
+  const double half = 1 - fit.df / static_cast<double>(2 * fit.rows());
   Vector sizes = problem.remoteness;
-  for (int step = 0; step < 3; ++step) {
+  for (int step = 0; step < 4; ++step) {
     problem.executor.poll();
-    const Vector weights = central_rows(sizes);
+    const Vector weights = central_rows(sizes, step == 0 || step == 3 ? 0.75 : half);
     const Reweighted centre(fit.basis, fit.residuals, weights);
     const auto variances = 1 + (1 - 2 * weights.array()) * centre.reach.array();
     sizes = (fit.slack.array() > 0)
@@ -205,6 +224,7 @@ Finding find_outliers(const Problem& problem, const Refit& fit) {
     Finding gap = find_gap(problem, fit);
     if (gap.evidence > found.evidence) found = std::move(gap);
   }
+  if (is_promising(problem, found)) found.evidence += isolation_bonus(problem, fit, found.rows);
   if (fit.lag_correlation() != 0) drop_echoes(fit, found.rows);
   found.repair.drops_rows = true;
   return found;

@@ -20,9 +20,9 @@ Vector ordinary_rows(const Vector& distances, Index width) {
 
 }  // namespace
 
-Vector central_rows(const Vector& sizes) {
+Vector central_rows(const Vector& sizes, double share) {
   Vector sorted = sizes;
-  double* limit = sorted.data() + (sizes.size() - 1 - sizes.size() / 4);
+  double* limit = sorted.data() + static_cast<Index>(share * static_cast<double>(sizes.size() - 1));
   std::nth_element(sorted.data(), limit, sorted.data() + sorted.size());
   return (sizes.array() <= *limit * (1 + 1e-9)).cast<double>();
 }

@@ -7,8 +7,7 @@ namespace lmvet::patterns {
 
 Vector measure_remoteness(const Problem& problem, const Refit& given);
 
-// Weights of 1 for all but about the quarter of the rows with the largest `sizes`. Tied rows stay
-// in together.
-Vector central_rows(const Vector& sizes);
+// Weights of 1 for `share` of the rows, those with the smallest `sizes`, and for their ties.
+Vector central_rows(const Vector& sizes, double share = 0.75);
 
 }  // namespace lmvet::patterns
