@@ -3,7 +3,7 @@ study_comparison <- function(...) {
     m1 = final ~ study, m2 = final ~ study + prior_gpa,
     m3 = final ~ study + prior_gpa + attend + format + works
   )
-  compare_models(formulas, data = studyhabits, ...)
+  compare_models(formulas, data = lmvet::studyhabits, ...)
 }
 
 awkward_labels <- c("{x}", "a|b", "<b>c</b>", "`d`")
@@ -20,8 +20,8 @@ printed_text <- function(x, ...) {
 }
 
 markdown_to <- function(markdown, format) {
-  skip_if_not_installed("rmarkdown")
-  skip_if_not(rmarkdown::pandoc_available())
+  testthat::skip_if_not_installed("rmarkdown")
+  testthat::skip_if_not(rmarkdown::pandoc_available())
   input <- withr::local_tempfile(lines = as.character(markdown))
   output <- withr::local_tempfile()
   rmarkdown::pandoc_convert(input, format, "markdown", output, options = "--wrap=none")

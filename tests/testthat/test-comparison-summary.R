@@ -4,7 +4,7 @@ tests_of <- function(..., data = mtcars) {
 
 expect_anova <- function(test, smaller, larger) {
   expected <- stats::anova(smaller, larger)[2L, c("Df", "Res.Df", "Sum of Sq", "F", "Pr(>F)")]
-  expect_equal(unlist(test[-(1:2)]), unlist(expected), ignore_attr = TRUE)
+  testthat::expect_equal(unlist(test[-(1:2)]), unlist(expected), ignore_attr = TRUE)
 }
 
 test_that("the summary adds formulas, F tests and findings", {

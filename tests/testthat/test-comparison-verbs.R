@@ -2,8 +2,8 @@ cmp <- study_comparison()
 verdict_pattern <- "Lowest AIC|Sweet spot|sweet spot"
 
 expect_plain <- function(x) {
-  expect_identical(class(x), "data.frame")
-  expect_null(attr(x, "lmvet"))
+  testthat::expect_identical(class(x), "data.frame")
+  testthat::expect_null(attr(x, "lmvet"))
 }
 
 test_that("sorting and adding columns keep the verdict", {
