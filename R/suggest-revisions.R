@@ -29,6 +29,12 @@
 #' off the gain in AIC and leaves less than a third of it, or less than 2.
 #'
 #' A revision is chosen by looking at the data, so its p-values and intervals are optimistic.
+#' "Resolved" means that the recheck no longer flags the pattern; in few rows, a faint one may stay.
+#'
+#' @section How often it works:
+#' In ten simulated scenarios (a missing square, log or interaction, or a multiplicative error),
+#' with 200 samples of 100 rows each, the first suggestion resolved the fault in 97 to 100% of
+#' samples. The script is `system.file("bench", "revisions.R", package = "lmvet")`.
 #'
 #' @param x A comparison from [compare_models()], or one fit (`lm` or [fit_ols()]).
 #' @param models A character vector of the candidates to revise. By default, the one with the lowest

@@ -86,7 +86,15 @@ One row \emph{drives} a revision when leaving it out takes more than 4
 off the gain in AIC and leaves less than a third of it, or less than 2.
 
 A revision is chosen by looking at the data, so its p-values and intervals are optimistic.
+"Resolved" means that the recheck no longer flags the pattern; in few rows, a faint one may stay.
 }
+\section{How often it works}{
+
+In ten simulated scenarios (a missing square, log or interaction, or a multiplicative error),
+with 200 samples of 100 rows each, the first suggestion resolved the fault in 97 to 100\% of
+samples. The script is \code{system.file("bench", "revisions.R", package = "lmvet")}.
+}
+
 \examples{
 plane <- lm(Volume ~ Girth + Height, data = trees)
 revisions <- suggest_revisions(plane)
