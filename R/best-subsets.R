@@ -86,7 +86,8 @@ check_term_count <- function(full) {
 }
 
 find_subsets <- function(search, input, triangle, top, count) {
-  if (count > 1e6 && cpp_search_rank(input, triangle, thread_count()) >= triangle$rows) {
+  is_wide <- count > 1e6 && ncol(triangle$r) > triangle$rows
+  if (is_wide && cpp_search_rank(input, triangle, thread_count()) >= triangle$rows) {
     abort_bad_input(c(
       "An exact search of {format_model_count(count)} models on {triangle$rows} rows is too large.",
       x = "The full model fits every row exactly, so no bound can rule a model out.",

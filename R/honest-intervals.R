@@ -42,7 +42,7 @@ honest_multiplier <- function(family, level) {
     mean(stats::pf((k / family$cosines)^2 / rank, rank, family$df, lower.tail = FALSE)) - alpha
   }
   scheffe <- sqrt(rank * stats::qf(alpha, rank, family$df, lower.tail = FALSE))
-  root <- stats::uniroot(excess, c(0, 2 * scheffe), tol = 1e-10)$root
+  root <- stats::uniroot(excess, c(0, 1.01 * scheffe), tol = 1e-9)$root
   max(root, stats::qt(alpha / 2, family$df, lower.tail = FALSE))
 }
 

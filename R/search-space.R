@@ -43,13 +43,17 @@ new_search <- function(set, criterion, keep, ...) {
   named <- named_terms(set, holds, keep_terms(keep))
   kept <- named | rowSums(is_margin[, named, drop = FALSE]) > 0
   is_factor <- vapply(model_variables(set, 1L), is.factor, NA, USE.NAMES = FALSE)
+  rows <- seq_along(is_factor)
   terms <- lapply(seq_along(degree), function(j) {
+    variables <- rows[holds[, j]]
     list(
-      variables = which(holds[, j]), factors = which(holds[, j] & is_factor),
-      margins = which(is_margin[, j]), keep = kept[[j]]
+      variables = variables, factors = variables[is_factor[variables]],
+      margins = seq_along(degree)[is_margin[, j]], keep = kept[[j]], dummies = list(integer())
     )
   })
-  for (j in seq_along(terms)) terms[[j]]$dummies <- possible_dummies(terms, j, holds, full)
+  for (j in which(colSums(holds & is_factor) > 0)) {
+    terms[[j]]$dummies <- possible_dummies(terms, j, holds, full)
+  }
   list(full = full, labels = colnames(holds), terms = terms, criterion = criterion, ...)
 }
 
@@ -63,6 +67,7 @@ term_incidence <- function(model) {
 # Each element of `keep` means the term of that name or else, as `x` does `poly(x, 2)`, the terms
 # of lowest degree that contain it.
 named_terms <- function(set, holds, keep) {
+  if (is.null(keep)) return(logical(ncol(holds)))
   has_keep_terms(set, keep)
   full <- set$models[[1L]]
   columns <- lapply(as.list(attr(full$terms, "variables"))[-1L], all.vars)
@@ -83,7 +88,6 @@ named_terms <- function(set, holds, keep) {
 # has contrasts when an earlier term holds the rest of its term, and a margin always is earlier.
 possible_dummies <- function(terms, j, holds, full) {
   term <- terms[[j]]
-  if (!length(term$factors)) return(list(integer()))
   degree <- colSums(holds)
   rivals <- setdiff(which(degree <= degree[j]), j)
   sets <- list(integer())
@@ -112,33 +116,36 @@ coding_set <- function(search, pool) {
 
 # The set of the models in `choices`, a named list of positions among the search's terms.
 submodel_set <- function(search, pool, choices) {
-  new_model_set(pool, lapply(choices, submodel, search = search))
+  full <- search$full
+  written <- as.list(attr(full$terms, "variables"))[-1L]
+  variables <- c(lapply(search$terms, `[[`, "variables"), attr(full$terms, "offset"))
+  parts <- lapply(variables, function(own) join_calls(written[own], ":"))
+  offsets <- seq_along(parts) > length(search$terms)
+  new_model_set(pool, lapply(choices, function(chosen) {
+    chosen <- c(chosen, which(offsets))
+    submodel(full, parts[chosen], unique(c(1L, unlist(variables[chosen]))))
+  }))
 }
 
-submodel <- function(search, chosen) {
-  model <- search$full
-  formula <- submodel_formula(search, chosen)
-  terms <- stats::terms.formula(formula)
-  text <- function(terms) as.character(as.list(attr(terms, "variables"))[-1L])
-  used <- match(text(terms), text(model$terms))
-  attr(terms, "predvars") <- attr(model$terms, "predvars")[c(1L, used + 1L)]
-  attr(terms, "dataClasses") <- attr(model$terms, "dataClasses")[used]
-  model$terms <- terms
+# `parts` are the terms and offsets; `used` are their variables, in order of first appearance.
+submodel <- function(model, parts, used) {
+  full <- model$terms
+  intercept <- if (attr(full, "intercept") == 0L) 0 else if (!length(parts)) 1
+  formula <- call("~", full[[2L]], join_calls(c(intercept, parts), "+"))
+  model$call$formula <- formula
+  attributes(formula) <- list(class = "formula", .Environment = environment(full))
+  model$terms <- stats::terms.formula(formula)
+  attr(model$terms, "predvars") <- attr(full, "predvars")[c(1L, used + 1L)]
+  attr(model$terms, "dataClasses") <- attr(full, "dataClasses")[used] # nolint: object_name_linter.
   model$variables <- model$variables[used]
   model$raw <- model$raw[names(model$raw) %in% c(names(model$variables), all.vars(formula))]
-  attributes(formula) <- NULL
-  model$call$formula <- formula
   model
 }
 
-submodel_formula <- function(search, chosen) {
-  terms <- search$full$terms
-  variables <- as.list(attr(terms, "variables"))[-1L]
-  join <- function(parts, operator) Reduce(function(a, b) call(operator, a, b), parts)
-  parts <- lapply(search$terms[chosen], function(term) join(variables[term$variables], ":"))
-  intercept <- if (attr(terms, "intercept") == 0L) 0 else if (!length(parts)) 1
-  right <- join(c(intercept, parts, variables[attr(terms, "offset")]), "+")
-  structure(call("~", variables[[1L]], right), class = "formula", .Environment = environment(terms))
+join_calls <- function(parts, operator) {
+  joined <- parts[[1L]]
+  for (part in parts[-1L]) joined <- call(operator, joined, part)
+  joined
 }
 
 count_models <- function(search, input) {

@@ -63,12 +63,13 @@ covers <- function(population) {
   own <- qr.coef(fit$qr, sample$mean)
   full <- c(0, population$slopes)[match(names(own), c("(Intercept)", names(sample$data)[-1]))]
   honest <- confint(selection_stability(path, times = 1))
+  naive <- confint(fit)
   hold <- function(intervals, target) intervals[, 1] <= target & target <= intervals[, 2]
   c(
     honest = all(hold(honest, own)), honest_full = all(hold(honest, full)),
-    naive = all(hold(confint(fit), own)),
-    naive_slopes_held = sum(hold(confint(fit), own)[-1]), slopes = length(own) - 1,
-    width = mean((honest %*% c(-1, 1)) / (confint(fit) %*% c(-1, 1)))
+    naive = all(hold(naive, own)),
+    naive_slopes_held = sum(hold(naive, own)[-1]), slopes = length(own) - 1,
+    width = mean((honest %*% c(-1, 1)) / (naive %*% c(-1, 1)))
   )
 }
 
