@@ -49,7 +49,7 @@
 #' confint(stability)
 #' plot(stability)
 #' @export
-selection_stability <- function(x, times = 1000, ..., scheme = "subsample", fraction = 0.632,
+selection_stability <- function(x, times = 1000, ..., scheme = "subsample", fraction = 0.5,
                                 criterion = NULL, chosen = NULL) {
   check_dots_empty(...)
   check_number(times, 1, 1e6, whole = TRUE)

@@ -25,8 +25,8 @@ populations <- list(
 )
 
 schemes <- list(
-  bootstrap = list(scheme = "bootstrap"), `0.5` = list(fraction = 0.5),
-  `0.632` = list(fraction = 0.632), `0.8` = list(fraction = 0.8)
+  bootstrap = list(scheme = "bootstrap"), `0.35` = list(fraction = 0.35),
+  `0.5` = list(fraction = 0.5), `0.632` = list(fraction = 0.632)
 )
 
 select_on <- function(data, population) stepwise(y ~ ., data, criterion = population$criterion)
@@ -84,9 +84,9 @@ measure_coverage <- function(population, samples) {
 arguments <- commandArgs(trailingOnly = TRUE)
 set.seed(1)
 if (identical(arguments[1], "coverage")) {
-  samples <- as.integer(c(arguments[-1], 1000)[1])
+  samples <- as.integer(c(arguments[-1], 400)[1])
   print(round(t(vapply(populations, measure_coverage, numeric(5), samples)), 3))
 } else {
-  errors <- lapply(populations, measure_schemes, as.integer(c(arguments[-1], 100)[1]))
+  errors <- lapply(populations, measure_schemes, as.integer(c(arguments[-1], 60)[1]))
   print(lapply(c(errors, list(mean = Reduce(`+`, errors) / length(errors))), round, 3))
 }

@@ -31,7 +31,7 @@ stability_job <- list(
   setup = function() weak_effects(10000, 25),
   ours = function(d) lmvet::selection_stability(lmvet::stepwise(y ~ ., d), times = 1000),
   peers = list(`10 calls of step()` = function(d) {
-    lapply(1:10, function(i) formula(by_step(d[sample(nrow(d), 6330), ])))
+    lapply(1:10, function(i) formula(by_step(d[sample(nrow(d), 5013), ])))
   })
 )
 
