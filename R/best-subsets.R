@@ -13,7 +13,7 @@
 #' * `formula` may have at most 128 terms.
 #' * The search stops after `max_nodes` nodes. Its cost depends on the data: many terms near the
 #'   margin of being worth keeping are hard, and clear effects are easy. Whether it finishes does
-#'   not depend on the machine or the number of threads.
+#'   not depend on the clock or on the number of threads.
 #' * When the full model has as many coefficients as there are rows, no bound rules anything out,
 #'   and more than a million submodels are refused at once.
 #'
@@ -29,8 +29,8 @@
 #' @param top A whole number from 1 to 10,000: how many models to return.
 #' @param weights,subset A numeric vector of weights, and a logical, integer or character vector of
 #'   rows. As in [lm()], they may name columns of `data`.
-#' @param max_nodes A number: the most work to spend, in nodes of the search tree. A thread visits
-#'   one to a few million a second.
+#' @param max_nodes A number: the most work to spend, in nodes of the search tree. Large nodes
+#'   count as several, so that a million take a thread a second or two.
 #' @inheritParams compare_models
 #'
 #' @return A comparison, as from [compare_models()], with the best model first. The models are
@@ -45,7 +45,7 @@
 #' )
 #' @export
 best_subsets <- function(formula, data, ..., criterion = "AIC", keep = NULL, top = 10,
-                         diagnose = TRUE, weights = NULL, subset = NULL, max_nodes = 3e7) {
+                         diagnose = TRUE, weights = NULL, subset = NULL, max_nodes = 2e7) {
   check_dots_empty(...)
   criterion <- check_criterion(criterion)
   check_number(top, 1, 10000, whole = TRUE)
@@ -105,7 +105,8 @@ find_subsets <- function(search, input, triangle, top, count) {
     ))
   }
   if (!length(found$models)) {
-    abort_too_few_rows("Every model", triangle$rows, search$criterion, "Keep fewer terms, or add rows.")
+    advice <- "Keep fewer terms, or add rows."
+    abort_too_few_rows("Every model", triangle$rows, search$criterion, advice)
   }
   found$models
 }

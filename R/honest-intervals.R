@@ -55,7 +55,8 @@ naive_estimates <- function(set, chosen) {
     norm(solution$r_inverse[j, , drop = FALSE], "F")
   }, 0)
   list(
-    coefficients = solution$coefficients, spread = spread, sigma = sqrt(solution$rss / df), df = df
+    coefficients = solution$coefficients, spread = spread, sigma = sqrt(solution$rss / df),
+    df = df, exact = as.logical(solution$exact)
   )
 }
 

@@ -77,11 +77,14 @@ print_intervals <- function(x, level = 0.95) {
       "every row exactly, which leaves no estimate of the error variance."
     )))
   }
+  if (x$estimates$exact) {
+    return(print_paragraph("The selected model fits exactly, so its intervals have no width."))
+  }
   estimates <- x$estimates$coefficients
   numbers <- cbind(estimates, naive_intervals(x, level), stats::confint(x, level = level))
   text <- t(apply(numbers, 1L, format_interval_row))
-  span <- function(j) ifelse(is.na(estimates), "aliased", paste(pad_left(j), "to", pad_left(j + 1L)))
-  pad_left <- function(j) pad(text[, j], max(text_width(text[, j])), right = TRUE)
+  limit <- function(j) pad(text[, j], max(text_width(text[, j])), right = TRUE)
+  span <- function(j) ifelse(is.na(estimates), "aliased", paste(limit(j), "to", limit(j + 1L)))
   print_table(list2DF(list(
     coefficient = names(estimates), estimate = text[, 1L], `naive 95%` = span(2L),
     `honest 95%` = span(4L)

@@ -116,22 +116,27 @@ coding_set <- function(search, pool) {
 
 # The set of the models in `choices`, a named list of positions among the search's terms.
 submodel_set <- function(search, pool, choices) {
-  full <- search$full
-  written <- as.list(attr(full$terms, "variables"))[-1L]
-  variables <- c(lapply(search$terms, `[[`, "variables"), attr(full$terms, "offset"))
-  parts <- lapply(variables, function(own) join_calls(written[own], ":"))
-  offsets <- seq_along(parts) > length(search$terms)
-  new_model_set(pool, lapply(choices, function(chosen) {
-    chosen <- c(chosen, which(offsets))
-    submodel(full, parts[chosen], unique(c(1L, unlist(variables[chosen]))))
-  }))
+  variables <- lapply(search$terms, `[[`, "variables")
+  offsets <- attr(search$full$terms, "offset")
+  used <- lapply(choices, function(chosen) unique(c(1L, unlist(variables[chosen]), offsets)))
+  new_model_set(pool, Map(submodel, submodel_calls(search, choices), used, list(search$full)))
 }
 
-# `parts` are the terms and offsets; `used` are their variables, in order of first appearance.
-submodel <- function(model, parts, used) {
+# Each choice's formula, as a bare call.
+submodel_calls <- function(search, choices) {
+  full <- search$full$terms
+  written <- as.list(attr(full, "variables"))[-1L]
+  parts <- lapply(search$terms, function(term) join_calls(written[term$variables], ":"))
+  lapply(choices, function(chosen) {
+    right <- c(parts[chosen], written[attr(full, "offset")])
+    intercept <- if (attr(full, "intercept") == 0L) 0 else if (!length(right)) 1
+    call("~", written[[1L]], join_calls(c(intercept, right), "+"))
+  })
+}
+
+# `used` are the formula's variables among those of the full `model`, in order of appearance.
+submodel <- function(formula, used, model) {
   full <- model$terms
-  intercept <- if (attr(full, "intercept") == 0L) 0 else if (!length(parts)) 1
-  formula <- call("~", full[[2L]], join_calls(c(intercept, parts), "+"))
   model$call$formula <- formula
   attributes(formula) <- list(class = "formula", .Environment = environment(full))
   model$terms <- stats::terms.formula(formula)

@@ -58,11 +58,12 @@ tally_search <- function(winners, chosen, choices, search) {
   known <- unique(c(unname(lapply(choices, sort)), winners))
   keys <- function(models) vapply(models, paste, "", collapse = " ")
   frequency <- tabulate(match(keys(winners), keys(known)), length(known)) / length(winners)
-  sides <- right_sides(search, known)
-  response <- deparse1(search$full$terms[[2L]], backtick = TRUE)
+  calls <- submodel_calls(search, c(unname(choices), known[-seq_along(choices)]))
+  one_line <- function(calls) vapply(calls, deparse1, "", collapse = "", backtick = TRUE)
+  sides <- gsub(" {4,}", " ", one_line(lapply(calls, `[[`, 3L)))
   models <- list2DF(list(
     model = replace(sides, seq_along(choices), names(choices)), frequency = frequency,
-    formula = paste(response, "~", sides)
+    formula = paste(one_line(list(calls[[1L]][[2L]])), "~", sides)
   ))[order(-frequency), ]
   row.names(models) <- NULL
   terms <- list2DF(list(
@@ -71,15 +72,6 @@ tally_search <- function(winners, chosen, choices, search) {
     chosen = seq_along(search$terms) %in% choices[[chosen]]
   ))
   list(models = models, terms = terms)
-}
-
-right_sides <- function(search, models) {
-  terms <- search$full$terms
-  offsets <- names(search$full$variables)[attr(terms, "offset")]
-  vapply(models, function(model) {
-    intercept <- if (attr(terms, "intercept") == 0L) "0" else if (!length(model)) "1"
-    paste(c(intercept, search$labels[model], offsets), collapse = " + ")
-  }, "")
 }
 
 candidate_selection <- function(set, state, criterion) {
@@ -97,9 +89,9 @@ candidate_selection <- function(set, state, criterion) {
   set <- in_one_row_order(set)
   input <- engine_input(select_models(set, field))
   slopes <- if (anyNA(scores$rss)) lapply(response_scales(set), `[[`, "log_slopes")[field]
+  best <- intersect(order_by_criterion(scores, criterion), field)[1L]
   list(
-    set = set, rank = max(scores$p[field]), searched = FALSE,
-    winner = names(set$models)[field[order_by_criterion(lapply(scores, `[`, field), criterion)[1L]]],
+    set = set, winner = names(set$models)[best], rank = max(scores$p[field]), searched = FALSE,
     words = paste("the comparison by", criterion_words(criterion)),
     run = function(plan, seeds) {
       winners <- cpp_resample_candidates(

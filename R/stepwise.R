@@ -29,6 +29,9 @@
 #'   candidate in [compare_models()]. `$path`, which [as.data.frame()] also gives, has a row for
 #'   each model visited: `step`, `move` (`"start"`, `"drop"` or `"add"`), `term`, `p` (the rank),
 #'   `rss`, `AIC`, `AICc`, `BIC` and `adj_r_squared`.
+#'
+#'   With missing values, `lm(formula(x), data)` may use more rows than the search did.
+#'   [get_model()] on `compare_models(x)` gives the fit on the search's own rows.
 #' @examples
 #' path <- stepwise(mpg ~ ., data = mtcars)
 #' path

@@ -19,7 +19,7 @@ selection_stability(
   times = 1000,
   ...,
   scheme = "subsample",
-  fraction = 0.632,
+  fraction = 0.5,
   criterion = NULL,
   chosen = NULL
 )

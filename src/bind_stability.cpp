@@ -26,17 +26,15 @@ void for_each_resample(const Rcpp::List& scheme, const Rcpp::NumericVector& seed
   const std::vector<std::uint64_t> own(seeds.begin(), seeds.end());
   const auto columns = static_cast<double>(design.columns.size());
   const double flops = (2 * static_cast<double>(design.rows) + 50 * columns) * columns * columns;
-  executor.for_each(count_of(own), (flops + 1e5) * static_cast<double>(own.size()), [&](Index i) {
-    task(i, lmvet::Resample(own[i], design.rows, size, replace));
-  });
+  executor.for_each(count_of(own), (flops + 1e5) * static_cast<double>(own.size()),
+                    [&](Index i) { task(i, lmvet::Resample(own[i], design.rows, size, replace)); });
 }
 
 // A model whose mean holds that of every model of the batch.
 lmvet::Model union_of(const std::vector<lmvet::Model>& models) {
   lmvet::Model all = models.front();
-  const bool share_offset = std::all_of(models.begin(), models.end(), [&](const auto& model) {
-    return model.offset == all.offset;
-  });
+  const bool share_offset = std::all_of(
+      models.begin(), models.end(), [&](const auto& model) { return model.offset == all.offset; });
   std::set<Index> columns;
   for (const lmvet::Model& model : models) {
     columns.insert(model.predictors.begin(), model.predictors.end());
@@ -83,7 +81,8 @@ Rcpp::List cpp_resample_search(const Rcpp::List& input, const Rcpp::List& search
         const std::vector<lmvet::Indices> models =
             plan.direction
                 ? lmvet::walk_stepwise(plan.space, problem, *plan.direction, executor)
-                : lmvet::find_best_subsets(plan.space, problem, 1, plan.most_nodes, executor).models;
+                : lmvet::find_best_subsets(plan.space, problem, 1, plan.most_nodes, executor)
+                      .models;
         if (models.empty()) return;
         lmvet::Indices terms = models.back();
         std::sort(terms.begin(), terms.end());
@@ -112,7 +111,8 @@ Rcpp::List cpp_model_family(const Rcpp::List& input, const Rcpp::Nullable<Rcpp::
     if (search.isNotNull()) {
       const lmvet::SearchSpace space = lmvet::Search(search.get(), batch.models.front()).space;
       batch.models.clear();
-      for (const auto& terms : lmvet::list_models(space)) batch.models.push_back(space.model_of(terms));
+      for (const auto& terms : lmvet::list_models(space))
+        batch.models.push_back(space.model_of(terms));
     }
     cosines = lmvet::largest_cosines(triangle, largest, batch.models, kDraws, executor);
   }

@@ -74,11 +74,9 @@ covers <- function(population) {
 }
 
 measure_coverage <- function(population, samples) {
-  means <- as.list(rowMeans(replicate(samples, covers(population))))
-  with(means, c(
-    honest = honest, honest_full = honest_full, naive = naive,
-    naive_each = naive_slopes_held / slopes, width = width
-  ))
+  means <- rowMeans(replicate(samples, covers(population)))
+  naive_each <- means[["naive_slopes_held"]] / means[["slopes"]]
+  c(means[c("honest", "honest_full", "naive")], naive_each = naive_each, means["width"])
 }
 
 arguments <- commandArgs(trailingOnly = TRUE)

@@ -14,7 +14,10 @@ struct Node : OpenColumns {
 class DropTree {
  public:
   DropTree(const Hierarchy& hierarchy, const Problem& problem, Expedition& expedition)
-      : hierarchy_(hierarchy), discounts_(problem.discounts()), bounds_(discounts_), expedition_(expedition) {}
+      : hierarchy_(hierarchy),
+        discounts_(problem.discounts()),
+        bounds_(discounts_),
+        expedition_(expedition) {}
 
   void walk(const TermSet& model, const OpenFit& fit, double rss_floor) {
     const Index size = fit.coefficients.size();
@@ -38,7 +41,8 @@ class DropTree {
  private:
   // Children come last to first, so that the small subtrees of good models tighten the cutoff.
   void visit(Index depth) {
-    ++expedition_.nodes;
+    const auto size = static_cast<double>(draft_.size);
+    expedition_.nodes += std::max(1.0, 2 * size * size / kFlopsPerNode);
     Node& node = levels_[depth];
     arrange(node);
     const Index rank = node.fixed_rank + node.size;
@@ -108,7 +112,8 @@ class DropTree {
     for (auto margin = terms.begin(); margin != terms.end(); ++margin) {
       const TermSet& needed_by = hierarchy_.needed_by[margin->id];
       for (auto term = margin + 1; term != terms.end(); ++term) {
-        if (needed_by[term->id]) margin->importance = std::max(margin->importance, term->importance);
+        if (needed_by[term->id])
+          margin->importance = std::max(margin->importance, term->importance);
       }
     }
   }

@@ -10,6 +10,9 @@
 
 namespace lmvet {
 
+// Work is counted in nodes of about this cost.
+constexpr double kFlopsPerNode = 1000;
+
 // The models that hold all of `in` and any of `open`.
 struct Branch {
   TermSet in;

@@ -45,8 +45,9 @@ double Resample::sum(const double* values) const {
   return View(values, count_of(counts_)).dot(View(counts_.data(), count_of(counts_)));
 }
 
-Index best_candidate(const std::vector<Batch>& batches, const std::vector<const double*>& log_slopes,
-                     const Resample& resample, Criterion criterion, const Executor& executor) {
+Index best_candidate(const std::vector<Batch>& batches,
+                     const std::vector<const double*>& log_slopes, const Resample& resample,
+                     Criterion criterion, const Executor& executor) {
   std::vector<double> scores(log_slopes.size(), std::numeric_limits<double>::infinity());
   double rows = 0;
   for (const Batch& batch : batches) {

@@ -25,7 +25,8 @@ class Resample {
 
 // The position of the candidate with the lowest criterion, the earliest of those tied; -1 when
 // all fit exactly. `log_slopes` holds, for each candidate, null or each row's log Jacobian.
-Index best_candidate(const std::vector<Batch>& batches, const std::vector<const double*>& log_slopes,
-                     const Resample& resample, Criterion criterion, const Executor& executor);
+Index best_candidate(const std::vector<Batch>& batches,
+                     const std::vector<const double*>& log_slopes, const Resample& resample,
+                     Criterion criterion, const Executor& executor);
 
 }  // namespace lmvet

@@ -97,7 +97,8 @@ class Step {
       if (candidate != candidates.end() && *candidate == term) {
         ++candidate;
         orthonormalize(dual.middleCols(first, width));
-        const double rise = dual.middleCols(first, width).transpose().lazyProduct(effects).squaredNorm();
+        const double rise =
+            dual.middleCols(first, width).transpose().lazyProduct(effects).squaredNorm();
         consider(term, problem_.loss(fit_.rss() + rise, fit_.rank() - width));
       }
       first += width;

@@ -18,7 +18,6 @@ constexpr double kMostInflation = 1e6;
 // the clock, decide who knows what, which makes the search repeatable.
 constexpr double kNodesPerTask = 2e4;
 constexpr Index kTasksPerRound = 64;
-constexpr double kFlopsPerNode = 1000;
 
 class Explorer {
  public:

@@ -89,12 +89,31 @@ expect_step_path <- function(formula, d, direction, criterion = "AIC", keep = NU
     k = if (criterion == "AIC") 2 else log(nrow(d))
   )$anova
   moves <- as.character(expected$Step[-1])
-  one_term <- function(term) sorted_terms(paste("~", term))
+  as_terms <- function(labels) lapply(labels, function(label) sorted_terms(paste("~", label)))
   testthat::expect_equal(found$path$move[-1] == "add", startsWith(moves, "+"))
-  testthat::expect_equal(lapply(found$path$term[-1], one_term), lapply(substring(moves, 3), one_term))
+  testthat::expect_equal(as_terms(found$path$term[-1]), as_terms(substring(moves, 3)))
   testthat::expect_equal(found$path$rss, expected[["Resid. Dev"]])
   testthat::expect_equal(diff(found$path[[criterion]]), diff(expected$AIC))
   testthat::expect_equal(
     score_by_lm(formula(found), d, criterion, given), tail(found$path[[criterion]], 1)
   )
+}
+
+seeded_stability <- function(x, times = 50, ..., seed = 1) {
+  withr::with_seed(seed, selection_stability(x, times, ...))
+}
+
+# With one row left out of each subsample, every subsample can be fitted by brute force.
+expect_jackknife_shares <- function(x, rows, winner_without, ...) {
+  stability <- seeded_stability(x, 4000, fraction = 0.99, ...)
+  testthat::expect_equal(stability$size, rows - 1)
+  winners <- lapply(seq_len(rows), function(i) sorted_terms(winner_without(i)))
+  share <- function(formula) mean(winners %in% list(sorted_terms(formula)))
+  expected <- vapply(stability$models$formula, share, 0, USE.NAMES = FALSE)
+  testthat::expect_gt(sum(expected > 0), 1)
+  testthat::expect_equal(stability$models$frequency > 0, expected > 0)
+  testthat::expect_lt(max(abs(stability$models$frequency - expected)), 0.03)
+  has <- function(term) mean(vapply(winners, function(x) sorted_terms(paste("~", term)) %in% x, NA))
+  terms <- stability$terms
+  testthat::expect_lt(max(abs(terms$frequency - vapply(terms$term, has, 0))), 0.03)
 }

@@ -51,7 +51,8 @@ test_that("ties go to the model with fewer terms, and exact fits to the smallest
 
 test_that("keep takes terms in any order, columns behind terms, and formulas", {
   kept <- function(formula, keep) {
-    Reduce(intersect, lapply(quiet_subsets(formula, mtcars, keep = keep, top = 99)$formula, sorted_terms))
+    found <- quiet_subsets(formula, mtcars, keep = keep, top = 99)
+    Reduce(intersect, lapply(found$formula, sorted_terms))
   }
   expect_equal(kept(mpg ~ wt * hp + qsec, "hp:wt"), c("hp", "hp:wt", "wt"))
   expect_equal(kept(mpg ~ wt * hp + qsec, ~wt), "wt")

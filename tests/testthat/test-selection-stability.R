@@ -1,28 +1,11 @@
-seeded_stability <- function(x, times = 50, ..., seed = 1) {
-  withr::with_seed(seed, selection_stability(x, times, ...))
-}
-
-# With one row left out of each subsample, every subsample can be fitted by brute force.
-expect_jackknife_shares <- function(x, rows, winner_without, ...) {
-  stability <- seeded_stability(x, 4000, fraction = 0.99, ...)
-  testthat::expect_equal(stability$size, rows - 1)
-  winners <- lapply(seq_len(rows), function(i) sorted_terms(winner_without(i)))
-  share <- function(formula) mean(winners %in% list(sorted_terms(formula)))
-  expected <- vapply(stability$models$formula, share, 0, USE.NAMES = FALSE)
-  testthat::expect_gt(sum(expected > 0), 1)
-  testthat::expect_equal(stability$models$frequency > 0, expected > 0)
-  testthat::expect_lt(max(abs(stability$models$frequency - expected)), 0.03)
-  has <- function(term) mean(vapply(winners, function(x) sorted_terms(paste("~", term)) %in% x, NA))
-  testthat::expect_lt(max(abs(stability$terms$frequency - vapply(stability$terms$term, has, 0))), 0.03)
-}
-
 test_that("a search is repeated in full, even when a resample lacks a level", {
   d <- transform(mtcars, carb = factor(carb))
   full <- mpg ~ wt + hp + qsec + carb + am
   expect_jackknife_shares(stepwise(full, d), 32, function(i) {
     formula(step(do.call(lm, list(full, d[-i, ])), direction = "both", trace = 0))
   })
-  expect_jackknife_shares(best_subsets(full, d, criterion = "BIC", diagnose = FALSE), 32, function(i) {
+  subsets <- best_subsets(full, d, criterion = "BIC", diagnose = FALSE)
+  expect_jackknife_shares(subsets, 32, function(i) {
     best_subsets(full, d[-i, ], criterion = "BIC", top = 1, diagnose = FALSE)$formula
   })
 })
@@ -47,7 +30,8 @@ test_that("a transformed response carries its Jacobian into each resample", {
 })
 
 test_that("the bootstrap agrees with a loop over lm()", {
-  compared <- compare_models(list(mpg ~ wt + hp, mpg ~ wt + hp + drat), data = mtcars, diagnose = FALSE)
+  formulas <- list(mpg ~ wt + hp, mpg ~ wt + hp + drat)
+  compared <- compare_models(formulas, data = mtcars, diagnose = FALSE)
   x <- cbind(1, as.matrix(mtcars[c("wt", "hp", "drat")]))
   larger_wins <- withr::with_seed(2, replicate(4000, {
     rows <- sample(32, replace = TRUE)
@@ -98,4 +82,20 @@ test_that("bad input is refused", {
   refused(selection_stability(path, criterion = "BIC"), "used AIC")
   refused(selection_stability(path, chosen = "other"), "chosen")
   refused(selection_stability(stepwise(mpg ~ wt + hp, mtcars[1:5, ])), "too few")
+})
+
+test_that("winners are written as formulas that run", {
+  models <- seeded_stability(stepwise(mpg ~ (hp > 100) + (am == 1):wt + qsec, mtcars))$models
+  expect_true("mpg ~ (hp > 100) + qsec + (am == 1):wt" %in% models$formula)
+})
+
+test_that("searches work on partitions, but their stability is refused", {
+  parts <- partitions(1:3, function(i) mtcars[seq(i, 32, 3), ])
+  formula <- mpg ~ 0 + factor(cyl) + factor(am) * wt + poly(hp, 2) + qsec
+  subsets <- best_subsets(formula, parts, diagnose = FALSE)
+  path <- stepwise(formula, parts)
+  expect_equal(subsets$AIC, best_subsets(formula, mtcars, diagnose = FALSE)$AIC)
+  expect_equal(path$path, stepwise(formula, mtcars)$path)
+  expect_error(selection_stability(subsets), "partitions", class = "lmvet_bad_input")
+  expect_error(selection_stability(path), "partitions", class = "lmvet_bad_input")
 })

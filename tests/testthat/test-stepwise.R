@@ -10,13 +10,8 @@ test_that("the path is that of step()", {
 })
 
 test_that("a dropped term can come back", {
-  d <- transform(mtcars, rest = wt - qsec / 4)[c("mpg", "wt", "qsec", "rest", "am")]
-  formula <- mpg ~ wt + qsec + rest + am + I(wt^2)
-  expect_step_path(formula, d, "both")
-  moves <- unlist(lapply(1:12, function(seed) {
-    stepwise(search_formulas$aliased, search_data(seed))$path$move
-  }))
-  expect_true("add" %in% moves)
+  adds <- function(seed) "add" %in% stepwise(search_formulas$aliased, search_data(seed))$path$move
+  expect_step_path(search_formulas$aliased, search_data(Find(adds, 1:12)), "both")
 })
 
 test_that("no single move improves the end model's AICc or adjusted R-squared", {
