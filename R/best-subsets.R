@@ -65,10 +65,10 @@ best_subsets <- function(formula, data, ..., criterion = "AIC", keep = NULL, top
   choices <- find_subsets(search, input, source$triangle(codings), top, count)
   names(choices) <- paste0("subset", seq_along(choices))
   search$choices <- choices
+  note <- subsets_note(length(choices), count, criterion, inherits(data, "lmvet_partitions"))
   source$compare(
     submodel_set(search, source$set$pool, choices),
-    keep = keep, diagnose = diagnose, notes = subsets_note(length(choices), count, criterion),
-    extra = list(search = search)
+    keep = keep, diagnose = diagnose, notes = note, extra = list(search = search)
   )
 }
 
@@ -115,12 +115,12 @@ format_model_count <- function(count) {
   if (count < 1e15) format_count(count) else paste("about", format(count, digits = 2L))
 }
 
-subsets_note <- function(shown, count, criterion) {
+subsets_note <- function(shown, count, criterion, partitioned) {
   if (count == 1) return("The search covered 1 model: the formula leaves no term to choose.")
   paste0(
     "The search covered ", format_model_count(count), " models; ",
     if (shown == 1L) "this is the best" else paste("these are the best", format_count(shown)),
-    " by ", criterion_words(criterion), ". A search flatters its winner: ",
-    "selection_stability() shows how firm the choice is."
+    " by ", criterion_words(criterion), ". A search flatters its winner",
+    if (partitioned) "." else ": selection_stability() shows how firm the choice is."
   )
 }

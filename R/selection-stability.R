@@ -13,10 +13,53 @@
 #' Results follow [set.seed()], whatever the number of threads. [partitions()] are refused.
 #'
 #' @section The resampling scheme:
-#' By default each resample is a subsample without replacement.
+#' A resample is drawn without replacement. It keeps one row for each coefficient of the largest
+#' model, and half of the other rows. The bootstrap repeats rows, which makes noise look like signal
+#' and favours large models (De Bin and others, 2016).
+#'
+#' The default was chosen by comparing each scheme's shares with those among fresh samples from six
+#' known populations (30 to 200 rows, 8 or 20 predictors, from pure noise to clear effects;
+#' [stepwise()] by AIC or BIC). Each had 1,200 fresh samples, and 60 samples resampled 200 times.
+#'
+#' | Scheme | Error in a term's share | Excess terms chosen | Excess share of the selected model |
+#' |---|---|---|---|
+#' | bootstrap | 0.23 | 0.2 to 2.6 | -0.02 to 0.10 |
+#' | `fraction = 0.35` | 0.17 | -0.6 to 0.4 | -0.13 to 0.08 |
+#' | `fraction = 0.5` | 0.19 | -0.5 to 0.2 | 0.01 to 0.15 |
+#' | `fraction = 0.632` | 0.21 | -0.3 to 0.1 | 0.03 to 0.22 |
+#'
+#' The error is a root mean square, averaged over the populations; the other columns give the range
+#' of the populations' biases. Smaller subsamples have less error but miss more real effects, and a
+#' half is the compromise. No scheme is precise, because one sample cannot say how large its weak
+#' effects really are: read the shares as rough, and the selected model's as somewhat high.
 #'
 #' @section Intervals that allow for the selection:
-#' These are the simultaneous intervals of Berk and others (2013).
+#' `confint()` gives the simultaneous intervals of Berk and others (2013). They widen the usual
+#' multiplier until it covers every coefficient of every model on offer at once, so it no longer
+#' matters how the model was picked. They do not depend on the resamples or the seed.
+#' * They cover what the selected model's coefficients estimate: each effect adjusted for that
+#'   model's other terms. This differs from the effect in the full model when a real predictor that
+#'   is correlated with the others was left out.
+#' * They assume independent normal errors of constant (weighted) variance, and estimate it from the
+#'   union of the models on offer, which must leave a residual. Models that you tried and did not
+#'   offer are not allowed for.
+#' * The multiplier is simulated for up to about 16 terms. Beyond that an upper bound takes its
+#'   place, and the intervals are wider than they need be. Scheffe's multiplier, the widest, is used
+#'   when a path can add terms whose coefficients depend on their order (aliased or recoded ones).
+#' * Candidates with other responses or weights form groups, which split the error rate equally.
+#'
+#' In 400 samples from each of the same populations, after [stepwise()], 95% intervals gave:
+#'
+#' | Measure | Pure noise | The other five |
+#' |---|---|---|
+#' | Honest intervals all cover | 97% | 96.5 to 100% |
+#' | They all cover the full model's effects | 97% | 92 to 100% |
+#' | Naive intervals all cover | 61% | 29 to 75% |
+#' | A naive interval for a slope covers | 70% | 80 to 92% |
+#' | Honest width over naive width | 1.6 | 1.6 to 2.7 |
+#'
+#' To repeat either table, run `system.file("bench", "selection.R", package = "lmvet")` with
+#' `Rscript` and the argument `scheme` or `coverage`.
 #'
 #' @param x A result of [compare_models()], [best_subsets()] or [stepwise()]. For `autoplot()` and
 #'   `plot()`, a result of `selection_stability()`.
@@ -42,6 +85,10 @@
 #' `confint()` returns a matrix like that of [confint.lm()].
 #' @references Berk, R., Brown, L., Buja, A., Zhang, K. and Zhao, L. (2013). Valid post-selection
 #'   inference. *The Annals of Statistics*, 41(2), 802-837.
+#'
+#'   De Bin, R., Janitza, S., Sauerbrei, W. and Boulesteix, A.-L. (2016). Subsampling versus
+#'   bootstrapping in resampling-based model selection for multivariable regression. *Biometrics*,
+#'   272-280. \doi{10.1111/biom.12381}
 #' @examples
 #' set.seed(1)
 #' stability <- selection_stability(stepwise(mpg ~ ., data = mtcars), times = 200)

@@ -120,8 +120,10 @@ print.lmvet_stepwise <- function(x, ...) {
     if (x$exact) "The end model fits exactly, so its score reflects rounding error alone.",
     paste(
       "Another sample may take another path, and ordinary p-values and intervals ignore the",
-      "search. Use selection_stability() to see how firm the choice is, and compare_models() to",
-      "check the end model's residuals."
+      "search. Use",
+      if (!is_partitioned(x)) "selection_stability() to see how firm the choice is,",
+      if (is_partitioned(x)) "compare_models() with formula()" else "and compare_models()",
+      "to check the end model's residuals."
     )
   ))
   invisible(x)

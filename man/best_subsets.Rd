@@ -14,7 +14,7 @@ best_subsets(
   diagnose = TRUE,
   weights = NULL,
   subset = NULL,
-  max_nodes = 3e+07
+  max_nodes = 2e+07
 )
 }
 \arguments{
@@ -36,8 +36,8 @@ Keeping an interaction keeps its margins.}
 \item{weights, subset}{A numeric vector of weights, and a logical, integer or character vector of
 rows. As in \code{\link[=lm]{lm()}}, they may name columns of \code{data}.}
 
-\item{max_nodes}{A number: the most work to spend, in nodes of the search tree. A thread visits
-one to a few million a second.}
+\item{max_nodes}{A number: the most work to spend, in nodes of the search tree. Large nodes
+count as several, so that a million take a thread a second or two.}
 }
 \value{
 A comparison, as from \code{\link[=compare_models]{compare_models()}}, with the best model first. The models are
@@ -60,7 +60,7 @@ The answer is exact or it is an error, of class \code{lmvet_bad_input}; it is ne
 \item \code{formula} may have at most 128 terms.
 \item The search stops after \code{max_nodes} nodes. Its cost depends on the data: many terms near the
 margin of being worth keeping are hard, and clear effects are easy. Whether it finishes does
-not depend on the machine or the number of threads.
+not depend on the clock or on the number of threads.
 \item When the full model has as many coefficients as there are rows, no bound rules anything out,
 and more than a million submodels are refused at once.
 }

@@ -79,12 +79,57 @@ Results follow \code{\link[=set.seed]{set.seed()}}, whatever the number of threa
 }
 \section{The resampling scheme}{
 
-By default each resample is a subsample without replacement.
+A resample is drawn without replacement. It keeps one row for each coefficient of the largest
+model, and half of the other rows. The bootstrap repeats rows, which makes noise look like signal
+and favours large models (De Bin and others, 2016).
+
+The default was chosen by comparing each scheme's shares with those among fresh samples from six
+known populations (30 to 200 rows, 8 or 20 predictors, from pure noise to clear effects;
+\code{\link[=stepwise]{stepwise()}} by AIC or BIC). Each had 1,200 fresh samples, and 60 samples resampled 200 times.\tabular{llll}{
+   Scheme \tab Error in a term's share \tab Excess terms chosen \tab Excess share of the selected model \cr
+   bootstrap \tab 0.23 \tab 0.2 to 2.6 \tab -0.02 to 0.10 \cr
+   \code{fraction = 0.35} \tab 0.17 \tab -0.6 to 0.4 \tab -0.13 to 0.08 \cr
+   \code{fraction = 0.5} \tab 0.19 \tab -0.5 to 0.2 \tab 0.01 to 0.15 \cr
+   \code{fraction = 0.632} \tab 0.21 \tab -0.3 to 0.1 \tab 0.03 to 0.22 \cr
+}
+
+
+The error is a root mean square, averaged over the populations; the other columns give the range
+of the populations' biases. Smaller subsamples have less error but miss more real effects, and a
+half is the compromise. No scheme is precise, because one sample cannot say how large its weak
+effects really are: read the shares as rough, and the selected model's as somewhat high.
 }
 
 \section{Intervals that allow for the selection}{
 
-These are the simultaneous intervals of Berk and others (2013).
+\code{confint()} gives the simultaneous intervals of Berk and others (2013). They widen the usual
+multiplier until it covers every coefficient of every model on offer at once, so it no longer
+matters how the model was picked. They do not depend on the resamples or the seed.
+\itemize{
+\item They cover what the selected model's coefficients estimate: each effect adjusted for that
+model's other terms. This differs from the effect in the full model when a real predictor that
+is correlated with the others was left out.
+\item They assume independent normal errors of constant (weighted) variance, and estimate it from the
+union of the models on offer, which must leave a residual. Models that you tried and did not
+offer are not allowed for.
+\item The multiplier is simulated for up to about 16 terms. Beyond that an upper bound takes its
+place, and the intervals are wider than they need be. Scheffe's multiplier, the widest, is used
+when a path can add terms whose coefficients depend on their order (aliased or recoded ones).
+\item Candidates with other responses or weights form groups, which split the error rate equally.
+}
+
+In 400 samples from each of the same populations, after \code{\link[=stepwise]{stepwise()}}, 95\% intervals gave:\tabular{lll}{
+   Measure \tab Pure noise \tab The other five \cr
+   Honest intervals all cover \tab 97\% \tab 96.5 to 100\% \cr
+   They all cover the full model's effects \tab 97\% \tab 92 to 100\% \cr
+   Naive intervals all cover \tab 61\% \tab 29 to 75\% \cr
+   A naive interval for a slope covers \tab 70\% \tab 80 to 92\% \cr
+   Honest width over naive width \tab 1.6 \tab 1.6 to 2.7 \cr
+}
+
+
+To repeat either table, run \code{system.file("bench", "selection.R", package = "lmvet")} with
+\code{Rscript} and the argument \code{scheme} or \code{coverage}.
 }
 
 \examples{
@@ -97,4 +142,8 @@ plot(stability)
 \references{
 Berk, R., Brown, L., Buja, A., Zhang, K. and Zhao, L. (2013). Valid post-selection
 inference. \emph{The Annals of Statistics}, 41(2), 802-837.
+
+De Bin, R., Janitza, S., Sauerbrei, W. and Boulesteix, A.-L. (2016). Subsampling versus
+bootstrapping in resampling-based model selection for multivariable regression. \emph{Biometrics},
+272-280. \doi{10.1111/biom.12381}
 }

@@ -42,6 +42,9 @@ An object of class \code{lmvet_stepwise}. \code{\link[=formula]{formula()}} give
 candidate in \code{\link[=compare_models]{compare_models()}}. \verb{$path}, which \code{\link[=as.data.frame]{as.data.frame()}} also gives, has a row for
 each model visited: \code{step}, \code{move} (\code{"start"}, \code{"drop"} or \code{"add"}), \code{term}, \code{p} (the rank),
 \code{rss}, \code{AIC}, \code{AICc}, \code{BIC} and \code{adj_r_squared}.
+
+With missing values, \code{lm(formula(x), data)} may use more rows than the search did.
+\code{\link[=get_model]{get_model()}} on \code{compare_models(x)} gives the fit on the search's own rows.
 }
 \description{
 Adds or drops one term at a time for as long as that improves the criterion, along the same path

@@ -13,8 +13,11 @@ namespace {
 using lmvet::count_of;
 using lmvet::Index;
 
-constexpr Index kDraws = 2000;
-constexpr double kMostSimulationFlops = 3e9;
+// Fewer as each costs more, and none when even the fewest would take more than a second or two.
+Index simulation_draws(double flops_per_draw) {
+  if (flops_per_draw > 2e7) return 0;
+  return static_cast<Index>(std::clamp(3e9 / flops_per_draw, 500.0, 2000.0));
+}
 
 // Runs task(i, resample) for each seed.
 template <typename Task>
@@ -107,14 +110,14 @@ Rcpp::List cpp_model_family(const Rcpp::List& input, const Rcpp::Nullable<Rcpp::
   const lmvet::Solution largest = lmvet::solve(triangle, all, lmvet::kRankTolerance, executor);
   const auto rank = static_cast<double>(largest.rank());
   lmvet::Vector cosines;
-  if (rank > 0 && count * rank * rank * kDraws <= kMostSimulationFlops) {
+  if (const Index draws = rank > 0 ? simulation_draws(count * rank * rank) : 0; draws > 0) {
     if (search.isNotNull()) {
       const lmvet::SearchSpace space = lmvet::Search(search.get(), batch.models.front()).space;
       batch.models.clear();
       for (const auto& terms : lmvet::list_models(space))
         batch.models.push_back(space.model_of(terms));
     }
-    cosines = lmvet::largest_cosines(triangle, largest, batch.models, kDraws, executor);
+    cosines = lmvet::largest_cosines(triangle, largest, batch.models, draws, executor);
   }
   return Rcpp::List::create(
       Rcpp::_["rank"] = rank, Rcpp::_["columns"] = static_cast<double>(all.predictors.size()),
