@@ -163,7 +163,8 @@ comparison_criteria <- function(state, shown) {
   flagged <- table$model %in% state$patterns$model[state$patterns$flagged]
   sweet <- which(table$sweet_spot)
   title <- paste0(
-    "Sweet spot: ", shorten(table$model[sweet], 28L), if (any(flagged[sweet])) ", but a pattern remains"
+    "Sweet spot: ", shorten(table$model[sweet], 28L),
+    if (any(flagged[sweet])) ", but a pattern remains"
   )
   words <- list(
     title = if (length(sweet)) title else "Fit against model size",

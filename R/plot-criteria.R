@@ -55,8 +55,8 @@ criteria_frames <- function(points) {
   shown <- criteria_shown[match(best$criterion, criteria_shown$column), ]
   frames <- data.frame(
     flow_places(nrow(shown), c(2L, 3L)), column_name = shown$column, name = shown$name,
-    delta = NA_character_, aside = NA_character_, finding = paste0(shown$best, ": ", best$model), alert = FALSE,
-    x_title = NA
+    delta = NA_character_, aside = NA_character_,
+    finding = paste0(shown$best, ": ", best$model), alert = FALSE, x_title = NA
   )
   frames$panel <- factor(shown$name, shown$name)
   sizes <- pretty(points$x, 4L)

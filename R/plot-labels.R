@@ -13,7 +13,7 @@ label_layer <- function(labels, obstacles) {
     NULL, ggplot2::GeomText, optional_aes = "weight",
     draw_panel = function(data, panel_params, coord) {
       marks <- coord$transform(data, panel_params)
-      grid::delayGrob(draw(marks), list(draw = label_grob, marks = marks))
+      grid::delayGrob(label_grob(marks), list(label_grob = label_grob, marks = marks))
     }
   )
   ggplot2::layer(

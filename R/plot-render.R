@@ -28,7 +28,8 @@ panel_frames <- function(panels, places) {
   field <- function(name) vapply(panels, function(p) as.character(p[[name]] %||% NA), "")
   frames <- data.frame(
     places, name = field("name"), delta = field("delta"), aside = field("aside"),
-    finding = field("finding"), x_title = field("x_title"), alert = vapply(panels, `[[`, NA, "alert")
+    finding = field("finding"), x_title = field("x_title"),
+    alert = vapply(panels, `[[`, NA, "alert")
   )
   delta <- ifelse(is.na(frames$delta), "", paste(", delta AIC", frames$delta))
   aside <- ifelse(is.na(frames$aside), "", paste(",", frames$aside))
@@ -104,7 +105,8 @@ panel_plot <- function(points, lines, corners) {
 label_obstacles <- function(points, lines) {
   points$cost <- ifelse(points$flagged, 20, points$size^4 / 7)
   lines$cost <- 2
-  rbind(points[c("panel", "x", "y", "cost")], lines[is.finite(lines$x), c("panel", "x", "y", "cost")])
+  columns <- c("panel", "x", "y", "cost")
+  rbind(points[columns], lines[is.finite(lines$x), columns])
 }
 
 number_scales <- function(margin = 0.07) {
@@ -156,6 +158,8 @@ theme_panels <- function() {
       axis.title = ggplot2::element_text(size = ggplot2::rel(0.8)),
       plot.caption = ggplot2::element_text(size = ggplot2::rel(0.7)),
       plot.title = ggplot2::element_text(margin = ggplot2::margin(0, 0, 3, 0)),
-      plot.subtitle = ggplot2::element_text(size = ggplot2::rel(0.85), margin = ggplot2::margin(b = 1))
+      plot.subtitle = ggplot2::element_text(
+        size = ggplot2::rel(0.85), margin = ggplot2::margin(b = 1)
+      )
     )
 }

@@ -35,3 +35,9 @@ simulated_line <- function(n, seed = 1) {
     row.names = paste0("r", seq_len(n))
   ))
 }
+
+curved_fits <- function(n = 80) {
+  data <- simulated_line(n)
+  data$y <- 0.3 * (data$x - 5)^2 + 4 * data$z + data$noise
+  list(straight = lm(y ~ x + z, data), curved = lm(y ~ x + I(x^2) + z, data))
+}

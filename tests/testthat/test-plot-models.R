@@ -1,9 +1,3 @@
-curved_fits <- function(n = 80) {
-  data <- simulated_line(n)
-  data$y <- 0.3 * (data$x - 5)^2 + 4 * data$z + data$noise
-  list(straight = lm(y ~ x + z, data), curved = lm(y ~ x + I(x^2) + z, data))
-}
-
 fitted_points <- function(figure, model) {
   figure$data[figure$data$model == model & figure$data$axis == "Fitted value", ]
 }
@@ -58,7 +52,7 @@ test_that("of many models the leading ones are shown, and the caption says so", 
   expect_length(unique(autoplot(cmp, max_rows = 5, max_columns = 6)$data$model), 30L)
 })
 
-test_that("panels never share a place, and a closer look is right under its model", {
+test_that("panels never share a place, and a detail is right under its model", {
   for (code in 0:255) {
     wanted <- 1L + as.integer(intToBits(code))[1:8]
     layout <- arrange_models(wanted, 1:8, c(2L, 4L))
@@ -101,4 +95,15 @@ test_that("an exact fit shows no rounding noise", {
   figure <- autoplot(compare_models(list(whole = y ~ x + z), data = data))
   expect_true(all(figure$data$y == 0))
   expect_identical(levels(figure$data$panel), "whole\nexact fit: no residuals")
+})
+
+test_that("many findings are cut down to a short heading", {
+  findings <- data.frame(
+    pattern = c("curvature", "curvature", "funnel", "serial", "nonnormal"),
+    headline = c("curve in a", "curve in b", "funnel in b", "runs in row order", "right skew")
+  )
+  expect_identical(brief_findings(findings[c(1L, 3L), ]), "curve in a; funnel in b")
+  expect_identical(brief_findings(findings[2:3, ]), "curve and funnel in b")
+  expect_identical(brief_findings(findings[1:3, ]), "2 curves; funnel in b")
+  expect_identical(brief_findings(findings), "2 curves; funnel in b; 2 other kinds")
 })

@@ -57,3 +57,10 @@ test_that("a predictor's name may hold a colon", {
     interaction_axis("b:splines::ns(a)", predictors), new_axis("predictor", "splines::ns(a)", "b")
   )
 })
+
+test_that("runs are drawn in the order that was checked", {
+  data <- transform(simulated_line(100), y = z + sin(x) + 0.3 * noise)
+  points <- autoplot(residual_patterns(lm(y ~ z, data), order_by = x, data = data))$data
+  points <- points[points$axis == "Position when sorted", ]
+  expect_identical(points$row[order(points$x)], rownames(data)[order(data$x)])
+})
