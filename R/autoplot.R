@@ -17,6 +17,9 @@
 #' | Outliers, influence | leverage | triangles; up to four of them carry their row names |
 #' | Non-normality | normal quantiles (a Q-Q plot) | the bend away from the straight line |
 #'
+#' The residuals are always the model's own. A finding that the checks see only after allowing for
+#' a stronger one can therefore look faint.
+#'
 #' When the models do not all fit, the lowest AIC and the sweet spot are shown first, then the
 #' others by AIC, and the caption says so.
 #'
@@ -168,7 +171,9 @@ comparison_criteria <- function(state, shown) {
   )
   words <- list(
     title = if (length(sweet)) title else "Fit against model size",
-    subtitle = "R\u00b2 rises with any added term. The other criteria charge for size.",
+    subtitle = if (!all(is.na(table$r_squared))) {
+      "R\u00b2 rises with any added term. The other criteria charge for size."
+    },
     notes = if (length(shown) < nrow(state$table)) ranking_words(state$table, length(shown))
   )
   criteria_panels(table, flagged, state$scores$exact[shown] > 0, words)

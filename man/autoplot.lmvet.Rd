@@ -69,6 +69,9 @@ all grey. Beneath a flagged model it is shown in detail, on the axis where the p
 }
 
 
+The residuals are always the model's own. A finding that the checks see only after allowing for
+a stronger one can therefore look faint.
+
 When the models do not all fit, the lowest AIC and the sweet spot are shown first, then the
 others by AIC, and the caption says so.
 }

@@ -10,12 +10,10 @@ draw_to_png <- function(figure) {
   print(figure)
 }
 
-list(
-  residual_panels_diamonds = list(
+panel_job <- function(formula) {
+  list(
     goal = 2,
-    setup = function() {
-      lm(price ~ carat + cut + color + clarity + depth, data = ggplot2::diamonds)
-    },
+    setup = function() eval(bquote(lm(.(formula), data = ggplot2::diamonds))),
     ours = function(fit) draw_to_png(lmvet::autoplot(lmvet::residual_patterns(fit))),
     peers = list(
       check_model = function(fit) {
@@ -24,4 +22,9 @@ list(
       }
     )
   )
+}
+
+list(
+  panels_diamonds_numeric = panel_job(price ~ carat + depth + table),
+  panels_diamonds_factors = panel_job(price ~ carat + cut + color + clarity + depth)
 )
