@@ -32,11 +32,7 @@ require_pairs <- function(a, b) {
   if (!is.null(rows)) return(rows)
   if (!any(a$sources %in% b$sources)) abort_other_response(a, b)
   if (length(a$y) == length(b$y) && is_rescaled(a, b)) return(seq_along(a$y))
-  abort_incomparable(c(
-    "Can't tell which rows {.val {a$label}} and {.val {b$label}} share.",
-    x = "Neither their row names nor their values pair them up.",
-    i = "Pass the models as formulas, with one data frame as {.arg data}."
-  ), models = c(a$label, b$label))
+  abort_unpaired(a, b)
 }
 
 # The set of model `i` alone, on some of its rows.

@@ -65,9 +65,13 @@ row_view <- function(members, set) {
   response <- model$terms[[2L]]
   sources <- all.vars(response)
   witnesses <- lapply(unname(set$models[members]), witness_columns)
+  behind <- unlist(lapply(unname(set$models[members]), columns_behind), recursive = FALSE)
   positions <- unlist(witnesses)
   owners <- rep(names(set$models)[members], lengths(witnesses))
-  usable <- !duplicated(names(positions)) & !vapply(set$pool[positions], is.matrix, NA)
+  usable <- !duplicated(names(positions)) & !vapply(set$pool[positions], is_basis, NA)
+  columns <- lapply(pooled_list(set, positions[usable]), function(x) {
+    if (is.matrix(x)) x[, 1L] else x
+  })
   raw_response <- intersect(sources, names(model$raw))
   list(
     label = names(set$models)[first],
@@ -75,7 +79,9 @@ row_view <- function(members, set) {
     sources = sources,
     y = as.double(model_response(set, first)),
     raw_y = if (length(raw_response) == 1L) pooled(set, model$raw[[raw_response]]),
-    columns = pooled_list(set, positions[usable]),
+    subject = code_text(if (rlang::is_call(response, "$")) response[[3L]] else response),
+    columns = columns,
+    behind = behind,
     owners = stats::setNames(owners, names(positions))[usable],
     weights = model_weights(set, first),
     names = pooled(set, model$rows$names),
@@ -84,17 +90,27 @@ row_view <- function(members, set) {
   )
 }
 
-# The predictors' data columns, or the predictors themselves where those are unknown: `scale(x)`
-# and `cut(x, 3)` depend on rows that the fit left out.
+# The predictors and their data columns.
 witness_columns <- function(model) {
-  behind <- lapply(as.list(attr(model$terms, "variables"))[-1L], column_names)
-  known <- vapply(behind, function(x) length(x) > 0L && all(x %in% names(model$raw)), NA)
-  c(model$raw[!names(model$raw) %in% behind[[1L]]], model$variables[-1L][!known[-1L]])
+  c(model$raw[!names(model$raw) %in% column_names(model$terms[[2L]])], model$variables[-1L])
+}
+
+# For each predictor that is computed, the data columns that it is computed from.
+columns_behind <- function(model) {
+  expressions <- as.list(attr(model$terms, "variables"))[-1L]
+  names(expressions) <- names(model$variables)
+  lapply(Filter(is.call, expressions[-1L]), column_names)
+}
+
+# A matrix from `poly()`, `ns()` or `scale()` changes with the rows that it was made on.
+is_basis <- function(x) {
+  is.matrix(x) && !all(names(attributes(x)) %in% c("dim", "dimnames"))
 }
 
 # For each row of `a`, the same observation's row in `b`.
 align_rows <- function(a, b, scale) {
   if (length(a$y) == length(b$y)) {
+    if (scale == "original" && identical(a$sources, b$sources)) b$subject <- a$subject
     for (keys in response_keys(a, b, scale)) {
       rows <- find_alignment(replace(a, "y", keys["a"]), replace(b, "y", keys["b"]), keys$ranked)
       if (!is.null(rows)) return(rows)
@@ -125,7 +141,14 @@ find_alignment <- function(a, b, ranked) {
   }
   if (labels_show_other_rows(a, b)) return(NULL)
   if (same_observations(a, b, in_order)) return(in_order)
-  align_by_sorting(a, b, needs_witness = ranked || (has_real_names(a) && has_real_names(b)))
+  # Two yes-or-no columns with as many yeses are alike once sorted, yet are two responses.
+  renamed <- a$subject != b$subject
+  if (renamed && predictors_in_place(a, b)) return(NULL)
+  align_by_sorting(a, b, ranked || renamed || (has_real_names(a) && has_real_names(b)))
+}
+
+predictors_in_place <- function(a, b) {
+  !any(vapply(shared_columns(a, b), function(x) any(differs(a$columns[[x]], b$columns[[x]])), NA))
 }
 
 same_observations <- function(a, b, rows, named = FALSE) {
@@ -147,5 +170,5 @@ align_by_sorting <- function(a, b, needs_witness) {
   }
   rows <- integer(length(a$y))
   rows[sorted(a)] <- sorted(b)
-  if (is.null(conflicting_column(a, b, rows, sorted = TRUE))) rows
+  if (is.null(conflicting_column(a, b, rows))) rows
 }

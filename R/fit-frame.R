@@ -1,12 +1,12 @@
 # The model frame of `fit_ols()`: that of `lm()`, but with no copy of data that lose no rows.
 
 fit_formula <- function(formula, caller) {
-  if (rlang::is_string(formula) || rlang::is_call(formula, "~")) {
+  if (!is.object(formula) && (rlang::is_string(formula) || rlang::is_call(formula, "~"))) {
     formula <- with_bad_input(
       stats::as.formula(formula, env = caller), "{.arg formula} cannot be read as a formula."
     )
   }
-  if (!rlang::is_formula(formula, lhs = TRUE)) {
+  if (!inherits(formula, "formula") || length(formula) != 3L) {
     abort_argument(formula, "formula", "a formula with a response, such as `y ~ x`")
   }
   if (is.null(environment(formula))) environment(formula) <- caller
@@ -14,8 +14,8 @@ fit_formula <- function(formula, caller) {
 }
 
 fit_data <- function(data) {
+  if (inherits(data, "data.frame")) return(data)
   refuse_partitioned(data, "`fit_ols()`")
-  if (is.data.frame(data)) return(data)
   if (stats::is.ts(data) || is.table(data)) data <- as.data.frame(data)
   if (!is.null(data) && !is.list(data) && !is.environment(data)) {
     abort_argument(data, "data", "a data frame")
@@ -23,74 +23,114 @@ fit_data <- function(data) {
   data
 }
 
-# Before any transformation, which would work on the raw bits.
 without_integer64 <- function(data) {
-  if (!is.list(data)) return(data)
-  for (j in which(vapply(unclass(data), inherits, NA, "integer64"))) {
-    data[[j]] <- clean_variable(data[[j]], names(data)[j], "predictor")
-  }
-  data
+  if (is.list(data)) `oldClass<-`(data_columns(data), oldClass(data)) else data
 }
 
 # The value of `weights`, `subset` or `offset`. `home` is the formula's environment.
 evaluate_extra <- function(quosure, name, data, home) {
   expr <- rlang::quo_get_expr(quosure)
+  if (is.symbol(expr) && !is.null(.subset2(data, as.character(expr)))) {
+    return(.subset2(data, as.character(expr)))
+  }
   env <- rlang::quo_get_env(quosure)
   unknown <- setdiff(all.vars(expr), names(data))
   if (!all(vapply(unknown, function(x) !is.function(get0(x, env, ifnotfound = c)), NA))) {
-    env <- with_objects(env, local_objects(portable_environment(home, unknown)))
+    quosure <- rlang::quo_set_env(quosure, with_objects(env, local_objects(home, expr, names(data))))
   }
-  mask <- if (is.environment(data)) as.list(data) else data
-  with_bad_input(eval(expr, mask, env), "Can't evaluate {.arg {name}}.")
+  evaluate_argument(quosure, name, as.list(data))
 }
 
-# list(frame, unsure) and, for `columns_on_rows()`, list(data, rows, total). `unsure` marks the
-# columns that are anything but plain finite numbers.
+# list(frame, roles, unsure) and, for `columns_on_rows()`, list(data, rows, total). `unsure` marks
+# the columns that are anything but plain finite numbers. `extras` are those that were given.
 fit_frame <- function(formula, data, extras, action) {
   frame <- whole_frame(formula, data)
   terms <- attr(frame, "terms")
   total <- .row_names_info(frame, 2L)
-  columns <- c(frame, extra_columns(extras[c("weights", "offset")], total))
-  unsure <- !cpp_all_finite(columns, thread_count()) | vapply(columns, is.object, NA)
-  if (any(unsure)) {
-    roles <- column_roles(names(columns), terms)
-    columns[unsure] <- Map(clean_variable, columns[unsure], names(columns)[unsure], roles[unsure])
+  columns <- c(unclass(frame))
+  roles <- variable_roles(list(terms), list(seq_along(columns)), length(columns))
+  for (name in names(extras)[names(extras) != "subset"]) {
+    columns[[paste0("(", name, ")")]] <- check_length(extras[[name]], name, total)
+    roles <- c(roles, name)
   }
-  attr(terms, "dataClasses") <- vapply(columns, stats::.MFclass, "") # nolint: object_name.
+  unsure <- !cpp_all_finite(columns, thread_count())
+  classes <- rep.int("numeric", length(columns))
+  for (j in seq_along(columns)) {
+    if (!unsure[j] && is.null(attributes(columns[[j]]))) next
+    unsure[j] <- TRUE
+    columns[[j]] <- clean_variable(columns[[j]], names(columns)[j], roles[j])
+    classes[j] <- stats::.MFclass(columns[[j]])
+  }
+  attr(terms, "dataClasses") <- `names<-`(classes, names(columns)) # nolint: object_name.
 
   # Rows are chosen on a frame of their places, so that the data are copied once at most.
   places <- new_frame(list(place = seq_len(total)), .row_names_info(frame, 0L))
   if (!is.null(extras$subset)) places <- chosen_places(places, extras$subset)
   places <- complete_places(places, columns, unsure, terms, action)
-  rows <- places$place
+  rows <- .subset2(places, 1L)
   if (length(rows) == 0L) abort_no_rows(columns, total, !is.null(extras$subset))
   if (anyNA(rows) || !is.null(attr(places, "columns"))) unsure[] <- TRUE
-  columns <- attr(places, "columns") %||% columns_in_rows(columns, rows)
-  for (j in which(unsure)) columns[[j]] <- used_levels(columns[[j]], names(columns)[j])
+  columns <- attr(places, "columns") %||% lapply(columns, rows_of, rows)
+  for (j in seq_along(columns)[unsure]) columns[[j]] <- used_levels(columns[[j]], names(columns)[j])
   frame <- new_frame(
     columns, .row_names_info(places, 0L), terms = terms, na.action = attr(places, "na.action")
   )
-  list(frame = frame, unsure = unsure, data = data, rows = rows, total = total)
+  list(frame = frame, roles = roles, unsure = unsure, data = data, rows = rows, total = total)
 }
 
+# On every row. `model.frame()` would take a third of a small fit's time.
 whole_frame <- function(formula, data) {
   terms <- with_bad_input(stats::terms(formula, data = data), "Can't read the formula.")
   variables <- attr(terms, "variables")
-  used <- all.vars(variables)
-  check_unambiguous(used, data)
-  if (is.data.frame(data) && identical(used, as.character(variables)[-1L])) {
-    columns <- .subset(data, used)
-    # Plain columns need no evaluating, and `model.frame()` is a third of a small fit's time.
-    if (all(lengths(columns) == .row_names_info(data, 2L)) && identical(names(columns), used)) {
-      attr(terms, "predvars") <- variables
-      return(new_frame(columns, .row_names_info(data, 0L), terms = terms))
+  predvars <- attr(terms, "predvars") %||% variables
+  names <- all.vars(variables)
+  check_unambiguous(names, data)
+  columns <- if (is.list(data)) .subset(data, names)
+  if (!identical(names(columns), names) || !identical(as.character(variables)[-1L], names)) {
+    names <- variable_names(as.vector(variables, "list")[-1L])
+    columns <- evaluate_columns(predvars, names, data, environment(formula))
+    for (j in if (is.null(attr(terms, "predvars"))) which(vapply(columns, has_attributes, NA))) {
+      predvars[[j + 1L]] <- stats::makepredictcall(columns[[j]], variables[[j + 1L]])
     }
   }
-  withCallingHandlers(stats::model.frame(terms, data, na.action = NULL), error = function(cause) {
-    name <- code_text(formula)
-    if (is.list(data)) abort_unevaluated(variables, name, data, environment(formula), cause)
-    abort_bad_input("Can't compute {.var {name}}.", parent = cause)
-  })
+  attr(terms, "predvars") <- predvars
+  total <- NROW(columns[[1L]])
+  for (j in which(lengths(columns) != total)) check_length(columns[[j]], names[j], total)
+  new_frame(columns, frame_row_names(data, columns[[1L]], total), terms = terms)
+}
+
+has_attributes <- function(x) {
+  !is.null(attributes(x))
+}
+
+# As `model.frame()` names them.
+variable_names <- function(expressions) {
+  vapply(expressions, function(x) {
+    if (is.symbol(x)) as.character(x) else deparse1(x, backtick = TRUE)
+  }, "")
+}
+
+# A failure is gone through again variable by variable, to get past it or name its cause.
+evaluate_columns <- function(variables, names, data, env) {
+  columns <- tryCatch(eval(variables, data, env), error = function(cause) NULL)
+  if (is.null(columns) || any(vapply(columns, is.function, NA))) {
+    if (is.environment(data)) env <- data
+    listed <- if (is.list(data)) unclass(data) else list()
+    expressions <- as.list(variables)[-1L]
+    response <- attempt(eval(expressions[[1L]], listed, env))
+    total <- NROW(if (is.atomic(response) && length(response)) response else data)
+    columns <- Map(evaluate_variable, expressions, names, list(listed), list(env), total)
+  }
+  `names<-`(columns, names)
+}
+
+# Those of the data, or else the names of the response.
+frame_row_names <- function(data, response, total) {
+  if (.row_names_info(data, 2L) == total) return(.row_names_info(data, 0L))
+  names <- if (is.null(attr(data, "row.names"))) {
+    if (is.matrix(response)) rownames(response) else names(response)
+  }
+  names %||% .set_row_names(total)
 }
 
 new_frame <- function(columns, row_names, ...) {
@@ -98,33 +138,6 @@ new_frame <- function(columns, row_names, ...) {
     names = names(columns), class = "data.frame", row.names = row_names, ...
   )
   columns
-}
-
-columns_in_rows <- function(columns, rows) {
-  whole <- length(rows) == NROW(columns[[1L]]) && isFALSE(is.unsorted(rows, strictly = TRUE))
-  if (whole) columns else lapply(columns, take_rows, rows)
-}
-
-extra_columns <- function(extras, total) {
-  extras <- extras[!vapply(extras, is.null, NA)]
-  if (length(extras) == 0L) return(NULL)
-  for (name in names(extras)) {
-    if (!is.atomic(extras[[name]]) || length(extras[[name]]) != total) {
-      abort_bad_input(
-        "{.arg {name}} must be a vector with a value for each of the {total} row{?s}."
-      )
-    }
-  }
-  stats::setNames(extras, sprintf("(%s)", names(extras)))
-}
-
-column_roles <- function(names, terms) {
-  roles <- rep("unused", length(names))
-  roles[which(in_terms(list(terms = terms)))] <- "predictor"
-  roles[1L] <- "response"
-  roles[c(attr(terms, "offset"), which(names == "(offset)"))] <- "offset"
-  roles[names == "(weights)"] <- "weights"
-  roles
 }
 
 chosen_places <- function(places, subset) {
@@ -142,17 +155,16 @@ chosen_places <- function(places, subset) {
 # Applies the `na.action`. One of the user's own sees the whole frame and may alter it, in which
 # case the result carries those columns.
 complete_places <- function(places, columns, unsure, terms, action) {
-  if (is.null(action)) return(places)
+  if (is.null(action) || (identical(action, "na.omit") && !any(unsure) && !anyNA(places$place))) {
+    return(places)
+  }
   if (rlang::is_string(action)) action <- get0(action, mode = "function")
   if (!is.function(action)) abort_bad_input("{.arg na.action} must be a function or its name.")
   if (identical(action, stats::na.omit) || identical(action, stats::na.exclude)) {
-    gappy <- columns[unsure][vapply(columns[unsure], anyNA, NA)]
-    if (length(gappy)) {
-      places$place[!do.call(stats::complete.cases, unname(gappy))[places$place]] <- NA
-    }
-    return(if (anyNA(places$place)) action(places) else places)
+    kind <- if (identical(action, stats::na.omit)) "omit" else "exclude"
+    return(without_gaps(places, columns[unsure], kind))
   }
-  frame <- new_frame(columns_in_rows(columns, places$place), .row_names_info(places, 0L))
+  frame <- new_frame(lapply(columns, rows_of, places$place), .row_names_info(places, 0L))
   attr(frame, "terms") <- terms
   frame <- with_bad_input(action(frame), "{.arg na.action} failed.")
   kept <- match(attr(frame, "row.names"), attr(places, "row.names"))
@@ -160,6 +172,18 @@ complete_places <- function(places, columns, unsure, terms, action) {
     places[kept, , drop = FALSE], columns = .subset(frame, names(columns)),
     na.action = attr(frame, "na.action")
   )
+}
+
+# What `na.omit()` and `na.exclude()` do, at a fraction of the cost of indexing a data frame.
+without_gaps <- function(places, columns, kind) {
+  rows <- places$place
+  gaps <- is.na(rows)
+  for (x in columns) if (anyNA(x)) gaps <- gaps | !stats::complete.cases(x)[rows]
+  if (!any(gaps)) return(places)
+  names <- attr(places, "row.names")
+  omitted <- which(gaps)
+  attributes(omitted) <- list(names = as.character(names[omitted]), class = kind)
+  new_frame(list(place = rows[!gaps]), names[!gaps], na.action = omitted)
 }
 
 abort_no_rows <- function(columns, total, subsetted) {
@@ -180,14 +204,22 @@ used_levels <- function(x, name) {
   x[, drop = TRUE]
 }
 
-# The frame with every column checked, and each factor's coding set.
-coded_frame <- function(frame, unsure, contrasts) {
-  columns <- c(frame)
-  roles <- column_roles(names(frame), attr(frame, "terms"))
-  for (j in which(unsure | roles != "predictor")) {
+# The model's variables as a pool holds them, once every column of the frame has been checked.
+coded_variables <- function(found, contrasts) {
+  columns <- c(unclass(found$frame))
+  roles <- found$roles
+  for (j in seq_along(roles)[found$unsure | roles != "predictor"]) {
     columns[[j]] <- check_variable(columns[[j]], names(columns)[j], roles[j])
   }
-  if (!is.null(contrasts) && (!is.list(contrasts) || !rlang::is_named(contrasts))) {
+  if (!is.null(contrasts)) columns <- with_contrasts(columns, contrasts)
+  for (j in seq_along(roles)[found$unsure & roles == "predictor"]) {
+    columns[[j]] <- stored_numbers(columns[[j]])
+  }
+  columns[seq_len(length(attr(attr(found$frame, "terms"), "variables")) - 1L)]
+}
+
+with_contrasts <- function(columns, contrasts) {
+  if (!is.list(contrasts) || !rlang::is_named(contrasts)) {
     abort_argument(contrasts, "contrasts", "a named list")
   }
   for (name in names(contrasts)) {
@@ -200,10 +232,5 @@ coded_frame <- function(frame, unsure, contrasts) {
       stats::contrasts(columns[[name]])
     }, "Can't use the contrasts given for {.field {name}}.")
   }
-  new_frame(columns, .row_names_info(frame, 0L), terms = attr(frame, "terms"))
-}
-
-factor_codings <- function(columns) {
-  codings <- lapply(columns, attr, "contrasts")
-  codings[lengths(codings) > 0L]
+  columns
 }

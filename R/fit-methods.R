@@ -151,18 +151,17 @@ cooks.distance.lmvet_fit <- function(model, infl = row_influence(model), ...) {
 # What `lm.influence(do.coef = FALSE)` returns, from the stored leverages.
 row_influence <- function(fit) {
   weights <- fit$weights
-  if (fit$rank == 0L || fit$df.residual < 2L || any(weights == 0)) {
-    return(stats::lm.influence(fit, do.coef = FALSE))
-  }
-  residuals <- weighted_rows(fit$residuals, weights)
+  if (fit$rank == 0L || fit$df.residual < 2L) return(stats::lm.influence(fit, do.coef = FALSE))
+  residuals <- if (is.null(weights)) fit$residuals else fit$residuals * sqrt(weights)
   hat <- fit$lmvet$leverages
+  weightless <- which(stats::naresid(fit$na.action, weights) == 0)
   residuals[hat == 1] <- 0
   rss <- sum(residuals^2)
   own_share <- replace(residuals^2 / (1 - hat), hat == 1, 0)
   padded <- function(values, filler) {
     values <- stats::naresid(fit$na.action, `names<-`(values, names(residuals)))
     if (inherits(fit$na.action, "exclude")) values[fit$na.action] <- filler
-    values
+    if (length(weightless)) values[-weightless] else values
   }
   list(
     hat = padded(hat, 0),

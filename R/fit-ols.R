@@ -17,6 +17,8 @@
 #'   then in the formula's environment.
 #' * A fit made inside a function keeps the objects that its call names, and nothing else of that
 #'   function's workspace.
+#' * With both `na.exclude` and weights of zero, `hatvalues()`, `rstandard()`, `rstudent()` and
+#'   `cooks.distance()` keep the rows in order, where `lm()`'s pad the wrong ones.
 #' * There is one response. Several give an error of class `lmvet_unsupported`.
 #'
 #' @param formula A two-sided formula, or a string that holds one.
@@ -46,21 +48,22 @@
 fit_ols <- function(formula, data, weights, subset, na.action, offset, ..., # nolint: object_name.
                     tol = 1e-7, contrasts = NULL, x = FALSE, y = FALSE, qr = FALSE, method = "qr") {
   check_dots_empty(...)
-  check_number(tol, 0, 1)
-  method <- check_choice(method, c("qr", "model.frame"))
+  if (!missing(tol)) check_number(tol, 0, 1)
+  if (!missing(method)) method <- check_choice(method, c("qr", "model.frame"))
   stored <- c(x = check_flag(x), y = check_flag(y), qr = check_flag(qr))
   call <- match.call()
   caller <- parent.frame()
   formula <- fit_formula(if (!missing(formula)) formula, caller)
   data <- without_integer64(fit_data(if (!missing(data)) data))
-  extras <- list(
+  quosures <- c(
     weights = if (!missing(weights)) rlang::enquo(weights),
     subset = if (!missing(subset)) rlang::enquo(subset),
     offset = if (!missing(offset)) rlang::enquo(offset)
   )
-  for (name in names(extras)[lengths(extras) > 0L]) {
-    call[[name]] <- rlang::quo_squash(extras[[name]])
-    extras[name] <- list(evaluate_extra(extras[[name]], name, data, environment(formula)))
+  extras <- list()
+  for (name in names(quosures)) {
+    call[[name]] <- rlang::quo_squash(quosures[[name]])
+    extras[[name]] <- evaluate_extra(quosures[[name]], name, data, environment(formula))
   }
   action <- if (missing(na.action)) getOption("na.action") else na.action
   found <- fit_frame(formula, data, extras, action)
@@ -74,18 +77,19 @@ fit_ols <- function(formula, data, weights, subset, na.action, offset, ..., # no
 # The set of the model whose frame `fit_frame()` found.
 found_set <- function(found, contrasts, call, caller) {
   terms <- attr(found$frame, "terms")
-  coded <- coded_frame(found$frame, found$unsure, contrasts)
+  home <- environment(terms)
   places <- list(index = found$rows, total = found$total)
-  set <- frame_set(coded, factor_codings(coded), call, places, "model")
+  set <- single_set(coded_variables(found, contrasts), found$frame, call, places, "model")
   model <- set$models[[1L]]
   if (length(model$raw) < length(model$variables)) {
-    absent <- setdiff(column_names(attr(terms, "variables")), names(model$raw))
-    set <- add_raw_data(set, 1L, columns_on_rows(absent, found, environment(terms)))
+    behind <- column_names(attr(terms, "variables"))
+    set <- add_raw_data(set, 1L, columns_on_rows(behind[!behind %in% names(model$raw)], found, home))
   }
-  homes <- unique(c(caller, environment(terms)))
-  if (!identical(homes, list(globalenv()))) {
+  if (!identical(caller, globalenv()) || !identical(home, caller)) {
+    columns <- if (is.list(found$data)) names(found$data)
+    homes <- if (identical(home, caller)) list(home) else list(caller, home)
     environment(set$models[[1L]]$terms) <- call_environment(
-      terms_environment(terms, except = names(found$data)), call, homes, except = names(found$data)
+      terms_environment(terms, columns), call, homes, columns
     )
   }
   set
@@ -96,20 +100,21 @@ found_set <- function(found, contrasts, call, caller) {
 #' Gives a candidate as a fit, on the rows that it was compared on. Use it for the coefficients or
 #' predictions of a model that came from a formula or a search.
 #'
-#' @param x A comparison, from [compare_models()] or [best_subsets()].
-#' @param name A string from the `model` column of `x`, or a row number of `x`.
+#' @param x A comparison, from [compare_models()] or [best_subsets()], or a path from [stepwise()].
+#' @param name A string from the `model` column of `x`, or a row number of `x`. It can be left out
+#'   for a path, which gives its last model, or a comparison of one model.
 #' @return A fit as [fit_ols()] returns it. It leaves out rows of weight zero.
 #' @examples
 #' comparison <- compare_models(list(line = mpg ~ hp, curve = mpg ~ poly(hp, 2)), data = mtcars)
 #' summary(get_model(comparison, "curve"))
 #' @export
 get_model <- function(x, name) {
-  if (missing(x) || !inherits(x, "lmvet_comparison")) {
+  if (missing(x) || !inherits(x, c("lmvet_comparison", "lmvet_stepwise"))) {
     abort_argument(if (!missing(x)) x, "x", "a comparison from `compare_models()`")
   }
   refuse_partitioned(x, "`get_model()`")
   set <- as_model_set(x)
-  labels <- x[["model"]]
+  labels <- if (inherits(x, "lmvet_comparison")) x[["model"]] else names(set$models)
   if (missing(name)) name <- if (length(labels) == 1L) labels
   if (is.numeric(name)) name <- labels[check_number(name, 1L, length(labels), whole = TRUE)]
   if (!rlang::is_string(name, labels)) {
@@ -149,8 +154,15 @@ new_fit <- function(set, i, frame) {
   attr(frame, "terms") <- model$terms
   # R makes the strings of integer row names only when they are read.
   row_names <- model_row_names(set, i)
-  variables <- model_variables(set, i)
-  factors <- variables[vapply(variables, is.factor, NA)]
+  contrasts <- list()
+  xlevels <- `names<-`(list(), character())
+  for (j in seq_along(model$variables)) {
+    x <- set$pool[[model$variables[[j]]]]
+    if (!is.object(x) || !is.factor(x)) next
+    name <- names(model$variables)[j]
+    contrasts[[name]] <- attr(x, "contrasts")
+    if (!is.logical(.subset2(frame, j))) xlevels[[name]] <- levels(x)
+  }
   fit <- list(
     coefficients = solution$coefficients,
     residuals = `names<-`(solution$residuals, row_names),
@@ -161,8 +173,8 @@ new_fit <- function(set, i, frame) {
     df.residual = as.integer(solution$n - solution$rank),
     na.action = attr(frame, "na.action"),
     offset = model_offset(set, i),
-    contrasts = if (length(factors)) factor_codings(factors),
-    xlevels = lapply(factors[!vapply(.subset(frame, names(factors)), is.logical, NA)], levels),
+    contrasts = if (length(contrasts)) contrasts,
+    xlevels = xlevels,
     call = model$call,
     terms = model$terms,
     model = frame,
@@ -173,7 +185,9 @@ new_fit <- function(set, i, frame) {
       places = list(index = pooled(set, model$rows$index), total = model$rows$total)
     ))
   )
-  structure(fit[!vapply(fit, is.null, NA)], class = c("lmvet_fit", "lm"))
+  optional <- c("weights", "na.action", "offset", "contrasts", "extra_parameters")
+  fit[optional[lengths(fit[optional]) == 0L]] <- NULL
+  `oldClass<-`(fit, c("lmvet_fit", "lm"))
 }
 
 store_components <- function(fit, wanted) {

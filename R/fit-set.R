@@ -6,8 +6,13 @@ fit_set <- function(fits, data = NULL) {
   if (length(sets) == 1L) sets[[1L]] else combine_sets(sets)
 }
 
-# The set behind one fit, or behind the rows that a comparison still has.
+# The set behind one fit or the end of a stepwise path, or behind the rows that a comparison still has.
 as_model_set <- function(x, data = NULL, label = "model") {
+  if (inherits(x, "lmvet_stepwise")) {
+    refuse_partitioned(x, "Taking the model at the end of a stepwise path")
+    set <- new_model_set(x$set$pool, stats::setNames(x$set$models, label))
+    return(if (is.null(data)) set else complete_raw_data(set, data))
+  }
   if (!inherits(x, "lmvet_comparison")) return(stored_fit_set(x, label, data))
   set <- comparison_state(x)$set
   labels <- unique(x[["model"]])
@@ -24,14 +29,24 @@ as_model_set <- function(x, data = NULL, label = "model") {
 stored_fit_set <- function(fit, label, data) {
   check_least_squares(fit, label)
   fit <- unclass(fit)
-  frame <- fit[["model"]] %||% rebuild_frame(fit, label, data)
+  frame <- if (has_whole_frame(fit)) fit[["model"]] else rebuild_frame(fit, label, data)
   own <- fit[["lmvet"]]
   places <- own$places %||% stored_places(fit, frame)
   set <- frame_set(frame, fit[["contrasts"]], fit[["call"]], places, label)
   set$models[[1L]]$tol <- own$tol %||% fit[["qr"]]$tol
   set$models[[1L]]$extra_parameters <- fit[["extra_parameters"]]
   set <- add_raw_data(set, 1L, own$raw)
-  complete_raw_data(drop_zero_weights(set), data, environment(fit[["terms"]]))
+  set <- complete_raw_data(drop_zero_weights(set), data, environment(fit[["terms"]]))
+  model <- set$models[[1L]]
+  environment(set$models[[1L]]$terms) <- terms_environment(model$terms, names(model$raw))
+  set
+}
+
+# People cut fits down before they save them.
+has_whole_frame <- function(fit) {
+  frame <- fit[["model"]]
+  rows <- length(fit[["residuals"]])
+  !is.null(attr(frame, "terms")) && (rows == 0L || rows == .row_names_info(frame, 2L))
 }
 
 check_least_squares <- function(fit, label) {
@@ -71,41 +86,44 @@ stored_places <- function(fit, frame) {
 # The set of one model, from its model frame. `places` is list(index, total).
 frame_set <- function(frame, contrasts, call, places, label) {
   terms <- attr(frame, "terms")
-  expressions <- as.list(attr(terms, "variables"))[-1L]
-  positions <- seq_along(expressions)
-  names(positions) <- names(frame)[positions]
-  raw <- positions[vapply(expressions, is.symbol, NA)]
-  environment(terms) <- terms_environment(terms, except = names(raw))
-
-  pool <- vector("list", length(positions))
-  for (j in positions) {
-    name <- names(positions)[j]
-    pool[[j]] <- stored_variable(.subset2(frame, j), name, contrasts[[name]])
+  variables <- .subset(frame, seq_len(length(attr(terms, "variables")) - 1L))
+  for (j in seq_along(variables)) {
+    name <- names(variables)[j]
+    variables[[j]] <- stored_variable(variables[[j]], name, contrasts[[name]])
   }
-  if (is.factor(pool[[1L]])) {
+  if (is.factor(variables[[1L]])) {
     abort_bad_input("The response of {.val {label}}, {.field {names(frame)[1L]}}, is not numeric.")
   }
-  if (!is.null(dim(pool[[1L]]))) pool[[1L]] <- as.vector(pool[[1L]])
-  add <- function(values) {
-    if (is.null(values)) return(0L)
-    pool[[length(pool) + 1L]] <<- values
-    length(pool)
+  if (!is.null(dim(variables[[1L]]))) variables[[1L]] <- as.vector(variables[[1L]])
+  single_set(variables, frame, call, places, label)
+}
+
+# The same, once the frame's `variables` are as a pool holds them.
+single_set <- function(variables, frame, call, places, label) {
+  terms <- attr(frame, "terms")
+  positions <- seq_along(variables)
+  names(positions) <- names(variables)
+  offset <- NULL
+  for (x in .subset(frame, c(attr(terms, "offset"), match("(offset)", names(frame), 0L)))) {
+    offset <- if (is.null(offset)) as.double(x) else offset + as.double(x)
   }
-  weights <- .subset2(frame, "(weights)")
-  offset <- stats::model.offset(frame)
-  model <- list(
+  others <- list(
+    as.double(.subset2(frame, "(weights)")), offset, attr(frame, "row.names"), places$index
+  )
+  present <- lengths(others) > 0L
+  at <- (length(variables) + cumsum(present)) * present
+  models <- list(list(
     terms = terms,
     variables = positions,
-    weights = add(if (!is.null(weights)) as.double(weights)),
-    offset = add(if (!is.null(offset)) as.double(offset)),
-    raw = raw,
-    rows = list(
-      names = add(attr(frame, "row.names")), index = add(places$index), total = places$total
-    ),
+    weights = at[1L],
+    offset = at[2L],
+    raw = positions[vapply(as.vector(attr(terms, "variables"), "list")[-1L], is.symbol, NA)],
+    rows = list(names = at[3L], index = at[4L], total = places$total),
     alignment = NULL,
     call = portable_call(call)
-  )
-  new_model_set(pool, `names<-`(list(model), label))
+  ))
+  names(models) <- label
+  new_model_set(c(variables, others[present], use.names = FALSE), models)
 }
 
 # `update()` and `do.call()` leave formula objects in a call, environment and all.
@@ -118,13 +136,6 @@ portable_call <- function(call) {
 call_head <- function(fitter) {
   known <- list(lm = stats::lm, aov = stats::aov, glm = stats::glm)
   as.symbol(Find(function(name) identical(known[[name]], fitter), names(known)) %||% "fit_ols")
-}
-
-terms_environment <- function(terms, except) {
-  env <- environment(terms) %||% globalenv()
-  if (identical(env, globalenv())) return(env)
-  used <- all.names(attr(terms, "variables"))
-  portable_environment(env, used[!used %in% except])
 }
 
 # A column of a model frame as the pool holds it. `contrast` is its coding, if it has one.
@@ -182,8 +193,8 @@ rebuild_frame <- function(fit, label, data) {
 
 gives_same_fit <- function(frame, fit) {
   response <- as.double(stats::model.response(frame))
-  size <- max(abs(response), abs(fit$fitted.values))
-  agree <- function(a, b, slack) length(a) == length(b) && all(abs(a - b) <= slack * size)
+  rounding <- 1e-14 * max(abs(response), abs(fit$fitted.values))
+  agree <- function(a, b, slack) length(a) == length(b) && all(abs(a - b) <= slack)
   weights <- stats::model.weights(frame) %||% rep(1, length(response))
   design <- stats::model.matrix(fit$terms, frame, fit[["contrasts"]])
   refit <- stats::lm.wfit(
@@ -191,8 +202,8 @@ gives_same_fit <- function(frame, fit) {
   )
   all(
     weights == fit[["prior.weights"]] %||% fit[["weights"]] %||% 1,
-    agree(response, fit$fitted.values + fit$residuals, 1e-14),
-    agree(refit$fitted.values, fit$fitted.values, 1e-9),
+    agree(response, fit$fitted.values + fit$residuals, rounding),
+    agree(refit$fitted.values, fit$fitted.values, 1e-9 * diff(range(response)) + 100 * rounding),
     isTRUE(all.equal(refit$coefficients, fit$coefficients, tolerance = 1e-6))
   )
 }

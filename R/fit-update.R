@@ -1,30 +1,23 @@
-# A fit keeps a copy of the local objects that its call names, where an `lm` keeps its maker's
-# whole workspace. These functions let it be refitted all the same.
+# A fit keeps only the local objects that its call names. These functions let it be refitted.
 
-# `env` (from `portable_environment()`) with the local objects that the arguments of `call` name,
+# `env` (from `terms_environment()`) with the local objects that the arguments of `call` name,
 # since `add1()` and `expand.model.frame()` evaluate a fit's call in its formula's environment.
 # `homes` are the environments to look in; the formula's comes last.
 call_environment <- function(env, call, homes, except) {
-  names_in <- function(arguments) unlist(lapply(as.list(call)[arguments], all.names))
-  names <- c(
-    if (is.symbol(call$data)) as.character(call$data),
-    names_in(c("na.action", "contrasts", "tol")),
-    setdiff(names_in(c("weights", "subset", "offset")), except)
-  )
-  # Under `lapply()` the data are `X[[i]]`, and each fit would keep all of `X`.
-  wanted <- rep(list(names), length(homes))
-  wanted[[length(homes)]] <- c(names, names_in("data"))
-  found <- lapply(Map(portable_environment, homes, wanted), local_objects)
-  with_objects(topenv(env), c(local_objects(env), unlist(found, recursive = FALSE)))
-}
-
-local_objects <- function(portable) {
-  if (identical(portable, topenv(portable))) list() else as.list(portable, all.names = TRUE)
-}
-
-# Of two objects with one name, the first is kept.
-with_objects <- function(top, objects) {
-  if (length(objects)) list2env(objects[!duplicated(names(objects))], parent = top) else top
+  arguments <- as.vector(call, "list")
+  given <- function(names) arguments[names(arguments) %in% names]
+  on_rows <- given(c("weights", "subset", "offset"))
+  found <- kept_objects(env)
+  for (k in seq_along(homes)) {
+    # Under `lapply()` the data are `X[[i]]`, and each fit would keep all of `X`.
+    with_data <- is.symbol(call$data) || k == length(homes)
+    others <- given(c(if (with_data) "data", "na.action", "contrasts", "tol"))
+    found <- c(
+      found, local_objects(homes[[k]], others),
+      if (length(on_rows)) local_objects(homes[[k]], on_rows, except)
+    )
+  }
+  with_objects(topenv(env), found)
 }
 
 #' @export
@@ -62,17 +55,16 @@ update.lmvet_fit <- function(object, formula., ..., evaluate = TRUE) { # nolint:
 # Then come the fit's copies, ahead of global objects that merely share their names.
 update_environment <- function(fit, call, changes, homes) {
   own <- environment(fit$terms)
-  copies <- local_objects(own)
+  copies <- kept_objects(own)
   asked <- unlist(lapply(changes, all.names))
   inherited <- c(list(fit$terms), as.list(fit$call)[c("weights", "subset", "offset")])
   were_global <- setdiff(
     unlist(lapply(inherited, all.names)), c(names(copies), asked, all.names(call$data))
   )
-  names <- setdiff(all.names(call), were_global)
-  live <- lapply(homes, function(home) local_objects(portable_environment(home, names)))
+  live <- unlist(lapply(homes, local_objects, call, were_global), recursive = FALSE)
   superseded <- Filter(function(name) {
     !is.function(get0(name, topenv(own), ifnotfound = identity))
   }, intersect(asked, names(copies)))
   copies[superseded] <- NULL
-  with_objects(topenv(own), c(unlist(live, recursive = FALSE), copies))
+  with_objects(topenv(own), c(live[!names(live) %in% were_global], copies))
 }

@@ -6,7 +6,7 @@ explain_incomparable <- function(a, b, scale) {
     if (!same_count || !is_rescaled(a, b)) abort_other_response(a, b)
   }
   if (scale == "same" && same_count && is_rescaled(a, b)) abort_other_scale(a, b)
-  if (same_count) explain_equal_counts(a, b)
+  if (same_count) explain_equal_counts(a, b, scale)
   abort_other_rows(a, b, scale)
 }
 
@@ -19,12 +19,15 @@ is_rescaled <- function(a, b) {
 }
 
 # Rows that bear the same names need another explanation than that some were left out.
-explain_equal_counts <- function(a, b) {
+explain_equal_counts <- function(a, b, scale) {
   rows <- match_names(a, b)
   if (anyNA(rows)) return(invisible())
   changed <- which(differs(a$y, b$y[rows]))
   if (length(changed) == 0L) abort_other_predictor(a, b, conflicting_column(a, b, rows))
-  if (a$response != b$response) abort_other_response(a, b)
+  if (a$response != b$response) {
+    if (scale == "original" && identical(a$sources, b$sources)) abort_unpaired(a, b)
+    abort_other_response(a, b)
+  }
   abort_incomparable(c(
     "{.val {a$label}} and {.val {b$label}} were fitted to different values of
      {.field {a$response}}.",
@@ -42,6 +45,14 @@ abort_other_response <- function(a, b) {
     x = "{.val {a$label}} models {.field {a$response}} and {.val {b$label}} models
          {.field {b$response}}, so their scores measure different things.",
     i = "Compare the models of each response separately."
+  ), models = c(a$label, b$label))
+}
+
+abort_unpaired <- function(a, b) {
+  abort_incomparable(c(
+    "Can't tell which rows {.val {a$label}} and {.val {b$label}} share.",
+    x = "Neither their row names nor their values pair them up.",
+    i = "Pass the models as formulas, with one data frame as {.arg data}."
   ), models = c(a$label, b$label))
 }
 

@@ -45,14 +45,14 @@ complete_raw_data <- function(set, data, env = NULL) {
     found <- verified_data(set, i, data, home)
     if (is.null(found)) next
     set <- add_raw_data(set, i, columns_on_rows(absent, found, home))
-    environment(set$models[[i]]$terms) <- terms_environment(model$terms, names(set$models[[i]]$raw))
   }
   set
 }
 
 add_raw_data <- function(set, i, columns) {
   if (length(columns) == 0L) return(set)
-  positions <- stats::setNames(length(set$pool) + seq_along(columns), names(columns))
+  positions <- length(set$pool) + seq_along(columns)
+  names(positions) <- names(columns)
   set$pool[positions] <- columns
   set$models[[i]]$raw <- c(set$models[[i]]$raw, positions)
   set
@@ -67,19 +67,20 @@ column_names <- function(expr) {
 
 # Those of `names` that are columns, as opposed to constants such as `k` in `poly(x, k)`.
 columns_on_rows <- function(names, found, env) {
-  columns <- lapply(stats::setNames(nm = names), function(name) {
-    column_on_rows(as.symbol(name), found, env)
-  })
+  columns <- lapply(names, function(name) column_on_rows(as.symbol(name), found, env))
+  names(columns) <- names
   columns[lengths(columns) > 0L]
 }
 
 column_on_rows <- function(expr, found, env) {
-  values <- attempt(eval(expr, found$data, env))
+  values <- if (is.symbol(expr)) .subset2(found$data, as.character(expr))
+  if (is.null(values)) values <- attempt(eval(expr, found$data, env))
   if (is.atomic(values) && NROW(values) == found$total) rows_of(values, found$rows)
 }
 
 rows_of <- function(x, rows) {
-  if (length(rows) == NROW(x) && !is.unsorted(rows, strictly = TRUE)) x else take_rows(x, rows)
+  whole <- length(rows) == NROW(x) && !anyNA(rows) && !is.unsorted(rows, strictly = TRUE)
+  if (whole) x else take_rows(x, rows)
 }
 
 # list(data, rows, total) for the first source whose `rows` reproduce model `i`, or NULL.

@@ -32,36 +32,44 @@ is_monotone <- function(x, y) {
   all(steps == expected) || all(steps == -expected)
 }
 
-is_mostly_distinct <- function(x) {
-  length(unique(x)) > length(x) / 2
+is_mostly_distinct <- function(x, share = 0.5) {
+  length(unique(x)) > share * length(x)
 }
 
+# Data columns stand in for what is computed from them: `cut(x, 3)` depends on rows left out.
 shared_columns <- function(a, b) {
-  intersect(names(a$columns), names(b$columns))
+  shared <- intersect(names(a$columns), names(b$columns))
+  spoken_for <- vapply(a$behind[shared], function(x) length(x) > 0L && all(x %in% shared), NA)
+  if (any(spoken_for)) shared[!spoken_for] else shared
 }
 
 # The first shared predictor that tells against pairing `a` with `rows` of `b`, as list(name,
-# rows), or NULL. A column that was recoded or edited between two fits does not.
-conflicting_column <- function(a, b, rows, sorted = FALSE) {
+# rows), or NULL. A column that was recoded between two fits does not, nor does one that was
+# edited while another, with hardly any ties, stayed as it was.
+conflicting_column <- function(a, b, rows) {
   shared <- shared_columns(a, b)
   if (!is.unsorted(rows) && identical(a$columns[shared], b$columns[shared])) return(NULL)
   ours <- lapply(a$columns[shared], plain_values)
   theirs <- lapply(b$columns[shared], function(x) plain_values(x)[rows])
   different <- Map(differs, ours, theirs)
   intact <- !vapply(different, any, NA)
-  if (all(intact) || any(vapply(ours[intact], is_mostly_distinct, NA))) return(NULL)
-  # Distinct responses do not fall in the same order by chance.
-  settled <- !sorted && is_mostly_distinct(a$y)
+  if (all(intact) || any(vapply(ours[intact], is_mostly_distinct, NA, share = 0.9))) return(NULL)
   name <- Find(function(name) {
-    !is_redefined(ours[[name]], theirs[[name]], mean(different[[name]]) > 0.5, settled)
+    !is_recoded(ours[[name]], theirs[[name]], different[[name]])
   }, shared[!intact])
   if (!is.null(name)) list(name = name, rows = which(different[[name]]))
 }
 
-# New units for a number, levels renamed or merged, or a new column on rows that are `settled`.
-is_redefined <- function(x, y, throughout, settled) {
-  merges <- function(from, to) !is_mostly_distinct(from) && identical(to[match(from, from)], to)
-  (throughout && (settled || is_monotone(x, y))) || merges(x, y) || merges(y, x)
+# New units for a number, a number rounded or capped, or levels renamed or merged.
+is_recoded <- function(x, y, different) {
+  coarsens <- function(from, to) {
+    identical(to[match(from, from)], to) && (!is_mostly_distinct(from) || is_capped(from, to))
+  }
+  is_capped <- function(from, to) {
+    is.numeric(from) && is.numeric(to) && anyDuplicated(to[different]) > 0L &&
+      isFALSE(is.unsorted(to[order(from)]))
+  }
+  (mean(different) > 0.5 && is_monotone(x, y)) || coarsens(x, y) || coarsens(y, x)
 }
 
 has_real_names <- function(view) {
@@ -79,11 +87,12 @@ match_places <- function(a, b) {
   if (!is.null(a$index) && !is.null(b$index) && a$total == b$total) match(a$index, b$index)
 }
 
-# Labels that were renumbered pair unlike responses. Labels that pair like ones, and leave some
-# rows over, show that those rows are other observations, whatever their responses.
+# Labels that were renumbered pair unlike rows. Labels that pair like ones, and leave some rows
+# over, show that those rows are other observations, whatever their responses.
 labels_show_other_rows <- function(a, b) {
   leaves_rows_over <- function(rows) {
-    anyNA(rows) && !any(differs(a$y, b$y[rows])[!is.na(rows)])
+    anyNA(rows) && !any(differs(a$y, b$y[rows])[!is.na(rows)]) &&
+      (all(is.na(rows)) || pairs_agree(a, b, rows))
   }
   if (leaves_rows_over(match_places(a, b))) return(TRUE)
   if (may_be_renumbered(a, b)) return(FALSE)

@@ -121,3 +121,48 @@ test_that("braces in names stay text", {
   fits <- list(`{a}` = lm(crop ~ rain, d), b = lm(crop ~ rain, d[-2, ]))
   expect_refused(guard_comparable(fit_set(fits)), '"\\{a\\}" has row \\{2\\}')
 })
+
+test_that("two columns that are alike only once sorted are two responses", {
+  d <- crop_data()
+  d$early <- rep(0:1, 20)
+  d$tall <- rep(0:1, each = 20)
+  expect_refused(guard_fits(lm(early ~ rain, d), lm(tall ~ sun, d)), "different responses")
+  expect_refused(compare_models(early ~ rain, tall ~ sun, data = d), "different responses")
+  expect_refused(compare_models(early ~ rain, I(1 - early) ~ sun, data = d), "different scales")
+  d$half <- rep(1:2, each = 2, times = 10)
+  expect_refused(guard_fits(lm(early ~ half, d), lm(tall ~ half, d)), "different responses")
+  sorted <- renumbered(transform(d, yield = crop)[order(d$sun), ])
+  expect_aligned(guard_fits(lm(crop ~ rain, d), lm(yield ~ rain, sorted)))
+  expect_aligned(guard_fits(lm(crop ~ rain, d), lm(sorted$crop ~ sorted$sun)))
+})
+
+test_that("every shared predictor is a witness", {
+  # The first two cars have the same mpg and hp.
+  first <- renumbered(mtcars[-1, ])
+  second <- renumbered(mtcars[-2, ])
+  expect_refused(guard_fits(lm(mpg ~ hp + wt, first), lm(mpg ~ hp * wt, second)), "wt differs")
+  expect_refused(
+    guard_fits(lm(mpg ~ log(wt), identity(first)), lm(mpg ~ log(wt), second)), "log\\(wt\\) differs"
+  )
+  first$size <- cbind(first$wt, first$disp)
+  second$size <- cbind(second$wt, second$disp)
+  expect_refused(guard_fits(lm(mpg ~ size, first), lm(mpg ~ size, second)), "size differs")
+  d <- crop_data()
+  other <- transform(crop_data(2), crop = d$crop)
+  expect_refused(guard_fits(lm(crop ~ rain, d), lm(crop ~ rain, other)), "rain differs")
+})
+
+test_that("a predictor that was rounded or capped between fits leaves them comparable", {
+  d <- crop_data()
+  a <- lm(crop ~ rain, d)
+  expect_aligned(guard_fits(a, lm(crop ~ rain, transform(d, rain = round(rain, 1)))))
+  expect_aligned(guard_fits(a, lm(crop ~ rain, transform(d, rain = pmin(rain, 8)))))
+})
+
+test_that("sorting within tied responses moves the omitted row, and nothing else", {
+  d <- transform(crop_data(), crop = rep(0:1, each = 20))
+  d$sun[2] <- NA
+  sorted <- renumbered(d[order(d$crop, d$rain), ])
+  set <- guard_fits(lm(crop ~ sun, d), lm(crop ~ sun + rain, sorted))
+  expect_identical(model_variables(set, 2L)$sun[set$models$b$alignment], d$sun[-2])
+})

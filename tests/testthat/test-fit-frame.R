@@ -83,3 +83,22 @@ test_that("bad input is refused by class, with its cause", {
   refuses(fit_ols(crop ~ rain, d, contrasts = list(soil = "contr.sum")), "soil")
   expect_error(fit_ols(cbind(crop, clay) ~ rain, d), class = "lmvet_unsupported")
 })
+
+test_that("variables may be arrays, lags, or named vectors outside any data", {
+  d <- crop_data()
+  d$usual <- tapply(d$rain, d$soil, mean)[d$soil]
+  expect_same_as_lm(fit_ols(crop ~ usual, d), lm(crop ~ usual, d))
+  expect_same_as_lm(fit_ols(crop[-1] ~ crop[-40], d), lm(crop[-1] ~ crop[-40], d))
+  named <- stats::setNames(d$crop, paste0("plot", 1:40))
+  expect_same_as_lm(fit_ols(named ~ d$rain), lm(named ~ d$rain))
+  expect_error(fit_ols(crop ~ rain[-1], d), "39 values", class = "lmvet_bad_input")
+  expect_error(fit_ols(named ~ absent), "absent", class = "lmvet_bad_input")
+})
+
+test_that("a candidate with poly() of a column with gaps can be updated", {
+  d <- crop_data()
+  d$rain[3] <- NA
+  fit <- get_model(suppressMessages(compare_models(crop ~ poly(rain, 2), data = d)))
+  reference <- lm(crop ~ poly(rain, 2) + sun, d[-3, ])
+  expect_equal(predict(update(fit, . ~ . + sun), d[1:2, ]), predict(reference, d[1:2, ]))
+})

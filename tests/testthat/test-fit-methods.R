@@ -68,3 +68,15 @@ test_that("MASS takes a fit for an lm", {
   expect_equal(MASS::boxcox(fit, plotit = FALSE), MASS::boxcox(reference, plotit = FALSE))
   expect_equal(MASS::studres(fit), MASS::studres(reference))
 })
+
+test_that("excluded rows and rows of weight zero leave the others' influence in place", {
+  d <- crop_data()
+  d$sun[c(5, 20)] <- NA
+  d$w[c(2, 11)] <- 0
+  fit <- fit_ols(crop ~ sun, d, weights = w, na.action = na.exclude)
+  reference <- lm(crop ~ sun, d[-c(2, 5, 11, 20), ], weights = w)
+  for (measure in list(hatvalues, rstandard, rstudent, cooks.distance)) {
+    expect_length(measure(fit), 38)
+    expect_equal(measure(fit)[-c(4, 18)], measure(reference))
+  }
+})

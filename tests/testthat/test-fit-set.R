@@ -102,3 +102,24 @@ test_that("some rows of a comparison give their models, aligned with the first o
   expect_null(set$models$b$alignment)
   expect_identical(model_response(set, 2L)[set$models$c$alignment], model_response(set, 1L))
 })
+
+test_that("a fit with no frame is not rebuilt from edited data when the response is large", {
+  d <- transform(crop_data(), crop = crop + 1e9)
+  fit <- lm(crop ~ rain, d, model = FALSE)
+  expect_equal(compare_models(fit)$AIC, AIC(fit), tolerance = 1e-6)
+  d$rain[3] <- d$rain[3] + 0.4
+  expect_error(compare_models(fit), "changed", class = "lmvet_bad_input")
+})
+
+test_that("a frame that was cut down is not mistaken for the fit's rows", {
+  fit <- lm(mpg ~ wt, mtcars)
+  fit$model <- fit$model[1:10, ]
+  expect_equal(compare_models(fit)$AIC, AIC(fit))
+})
+
+test_that("a stepwise path stands for its last model", {
+  path <- stepwise(mpg ~ wt + hp + drat + qsec, mtcars)
+  reference <- lm(formula(path), mtcars)
+  expect_equal(coef(get_model(path)), coef(reference))
+  expect_equal(residual_patterns(path)$p_value, residual_patterns(reference)$p_value)
+})
