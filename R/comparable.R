@@ -141,10 +141,24 @@ find_alignment <- function(a, b, ranked) {
   }
   if (labels_show_other_rows(a, b)) return(NULL)
   if (same_observations(a, b, in_order)) return(in_order)
-  # Two yes-or-no columns with as many yeses are alike once sorted, yet are two responses.
+  if (may_be_sorted(a, b, ranked)) align_by_sorting(a, b)
+}
+
+# Any two sets of ranks can be sorted into agreement, as can two yes-or-no columns with as many
+# yeses. They need a predictor that has moved with them.
+may_be_sorted <- function(a, b, ranked) {
   renamed <- a$subject != b$subject
-  if (renamed && predictors_in_place(a, b)) return(NULL)
-  align_by_sorting(a, b, ranked || renamed || (has_real_names(a) && has_real_names(b)))
+  if (renamed && predictors_in_place(a, b)) return(FALSE)
+  needs_witness <- ranked || renamed || (has_real_names(a) && has_real_names(b))
+  same_values(a$y, b$y) && (!needs_witness || length(reordered_columns(a, b)) > 0L)
+}
+
+same_values <- function(x, y) {
+  !any(differs(sort_values(x), sort_values(y)))
+}
+
+reordered_columns <- function(a, b) {
+  Filter(function(name) same_values(a$columns[[name]], b$columns[[name]]), shared_columns(a, b))
 }
 
 predictors_in_place <- function(a, b) {
@@ -155,14 +169,8 @@ same_observations <- function(a, b, rows, named = FALSE) {
   !any(differs(a$y, b$y[rows])) && (named || is.null(conflicting_column(a, b, rows)))
 }
 
-# Any two sets of ranks can be sorted into agreement, so they need a predictor to bear them out.
-align_by_sorting <- function(a, b, needs_witness) {
-  same_values <- function(x, y) !any(differs(sort_values(x), sort_values(y)))
-  if (!same_values(a$y, b$y)) return(NULL)
-  shared <- Filter(function(name) {
-    same_values(a$columns[[name]], b$columns[[name]])
-  }, shared_columns(a, b))
-  if (needs_witness && length(shared) == 0L) return(NULL)
+align_by_sorting <- function(a, b) {
+  shared <- reordered_columns(a, b)
   weighted <- !is.null(a$weights) && !is.null(b$weights)
   sorted <- function(view) {
     keys <- c(list(view$y), unname(view$columns[shared]), if (weighted) list(view$weights))

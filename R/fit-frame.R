@@ -36,49 +36,49 @@ evaluate_extra <- function(quosure, name, data, home) {
   env <- rlang::quo_get_env(quosure)
   unknown <- setdiff(all.vars(expr), names(data))
   if (!all(vapply(unknown, function(x) !is.function(get0(x, env, ifnotfound = c)), NA))) {
-    quosure <- rlang::quo_set_env(quosure, with_objects(env, local_objects(home, expr, names(data))))
+    env <- with_objects(env, local_objects(home, expr, names(data)))
   }
-  evaluate_argument(quosure, name, as.list(data))
+  evaluate_argument(rlang::quo_set_env(quosure, env), name, as.list(data))
 }
 
 # list(frame, roles, unsure) and, for `columns_on_rows()`, list(data, rows, total). `unsure` marks
 # the columns that are anything but plain finite numbers. `extras` are those that were given.
 fit_frame <- function(formula, data, extras, action) {
-  frame <- whole_frame(formula, data)
-  terms <- attr(frame, "terms")
-  total <- .row_names_info(frame, 2L)
-  columns <- c(unclass(frame))
+  whole <- whole_frame(formula, data)
+  terms <- whole$terms
+  total <- whole$total
+  columns <- whole$columns
   roles <- variable_roles(list(terms), list(seq_along(columns)), length(columns))
   for (name in names(extras)[names(extras) != "subset"]) {
     columns[[paste0("(", name, ")")]] <- check_length(extras[[name]], name, total)
     roles <- c(roles, name)
   }
-  unsure <- !cpp_all_finite(columns, thread_count())
+  unsure <- !cpp_all_finite(columns, thread_count()) | lengths(lapply(columns, attributes)) > 0L
   classes <- rep.int("numeric", length(columns))
-  for (j in seq_along(columns)) {
-    if (!unsure[j] && is.null(attributes(columns[[j]]))) next
-    unsure[j] <- TRUE
+  for (j in seq_along(columns)[unsure]) {
     columns[[j]] <- clean_variable(columns[[j]], names(columns)[j], roles[j])
     classes[j] <- stats::.MFclass(columns[[j]])
   }
   attr(terms, "dataClasses") <- `names<-`(classes, names(columns)) # nolint: object_name.
 
-  # Rows are chosen on a frame of their places, so that the data are copied once at most.
-  places <- new_frame(list(place = seq_len(total)), .row_names_info(frame, 0L))
+  # Rows are chosen by their places, so that the data are copied once at most.
+  places <- list(rows = seq_len(total), names = whole$row_names)
   if (!is.null(extras$subset)) places <- chosen_places(places, extras$subset)
   places <- complete_places(places, columns, unsure, terms, action)
-  rows <- .subset2(places, 1L)
+  rows <- places$rows
   if (length(rows) == 0L) abort_no_rows(columns, total, !is.null(extras$subset))
-  if (anyNA(rows) || !is.null(attr(places, "columns"))) unsure[] <- TRUE
-  columns <- attr(places, "columns") %||% lapply(columns, rows_of, rows)
+  if (anyNA(rows) || !is.null(places$columns)) unsure[] <- TRUE
+  columns <- places$columns %||% columns_in_rows(columns, rows)
   for (j in seq_along(columns)[unsure]) columns[[j]] <- used_levels(columns[[j]], names(columns)[j])
-  frame <- new_frame(
-    columns, .row_names_info(places, 0L), terms = terms, na.action = attr(places, "na.action")
-  )
+  frame <- new_frame(columns, places$names, terms = terms, na.action = places$omitted)
   list(frame = frame, roles = roles, unsure = unsure, data = data, rows = rows, total = total)
 }
 
-# On every row. `model.frame()` would take a third of a small fit's time.
+columns_in_rows <- function(columns, rows) {
+  if (is_every_row(rows, columns[[1L]])) columns else lapply(columns, take_rows, rows)
+}
+
+# The parts of the frame on every row. `model.frame()` would take a third of a small fit's time.
 whole_frame <- function(formula, data) {
   terms <- with_bad_input(stats::terms(formula, data = data), "Can't read the formula.")
   variables <- attr(terms, "variables")
@@ -89,18 +89,17 @@ whole_frame <- function(formula, data) {
   if (!identical(names(columns), names) || !identical(as.character(variables)[-1L], names)) {
     names <- variable_names(as.vector(variables, "list")[-1L])
     columns <- evaluate_columns(predvars, names, data, environment(formula))
-    for (j in if (is.null(attr(terms, "predvars"))) which(vapply(columns, has_attributes, NA))) {
+    for (j in if (is.null(attr(terms, "predvars"))) which(!vapply(columns, is.vector, NA))) {
       predvars[[j + 1L]] <- stats::makepredictcall(columns[[j]], variables[[j + 1L]])
     }
   }
   attr(terms, "predvars") <- predvars
   total <- NROW(columns[[1L]])
-  for (j in which(lengths(columns) != total)) check_length(columns[[j]], names[j], total)
-  new_frame(columns, frame_row_names(data, columns[[1L]], total), terms = terms)
-}
-
-has_attributes <- function(x) {
-  !is.null(attributes(x))
+  for (j in seq_along(columns)[lengths(columns) != total]) {
+    check_length(columns[[j]], names[j], total)
+  }
+  row_names <- frame_row_names(data, columns[[1L]], total)
+  list(columns = columns, terms = terms, total = total, row_names = row_names)
 }
 
 # As `model.frame()` names them.
@@ -142,48 +141,52 @@ new_frame <- function(columns, row_names, ...) {
 
 chosen_places <- function(places, subset) {
   usable <- if (is.logical(subset)) {
-    length(subset) > 0L && nrow(places) %% length(subset) == 0L
+    length(subset) > 0L && length(places$rows) %% length(subset) == 0L
   } else {
     is.numeric(subset) || is.character(subset)
   }
   if (!usable) {
     abort_bad_input("{.arg subset} must be TRUE or FALSE for each row, or row numbers or names.")
   }
-  with_bad_input(places[subset, , drop = FALSE], "Can't select rows with {.arg subset}.")
+  # A data frame's own indexing names repeated rows as `lm()` does.
+  frame <- new_frame(places["rows"], places$names)
+  frame <- with_bad_input(frame[subset, , drop = FALSE], "Can't select rows with {.arg subset}.")
+  list(rows = frame$rows, names = attr(frame, "row.names"))
 }
 
-# Applies the `na.action`. One of the user's own sees the whole frame and may alter it, in which
-# case the result carries those columns.
+# Applies the `na.action`, and adds the rows `omitted`. One of the user's own sees the whole frame
+# and may alter it, in which case the result carries those `columns`.
 complete_places <- function(places, columns, unsure, terms, action) {
-  if (is.null(action) || (identical(action, "na.omit") && !any(unsure) && !anyNA(places$place))) {
-    return(places)
-  }
+  if (is.null(action)) return(places)
+  if (identical(action, "na.omit")) return(without_gaps(places, columns[unsure], "omit"))
   if (rlang::is_string(action)) action <- get0(action, mode = "function")
   if (!is.function(action)) abort_bad_input("{.arg na.action} must be a function or its name.")
-  if (identical(action, stats::na.omit) || identical(action, stats::na.exclude)) {
-    kind <- if (identical(action, stats::na.omit)) "omit" else "exclude"
-    return(without_gaps(places, columns[unsure], kind))
-  }
-  frame <- new_frame(lapply(columns, rows_of, places$place), .row_names_info(places, 0L))
-  attr(frame, "terms") <- terms
+  kind <- c("omit", "exclude")[vapply(c(stats::na.omit, stats::na.exclude), identical, NA, action)]
+  if (length(kind)) return(without_gaps(places, columns[unsure], kind))
+  frame <- new_frame(columns_in_rows(columns, places$rows), places$names, terms = terms)
   frame <- with_bad_input(action(frame), "{.arg na.action} failed.")
-  kept <- match(attr(frame, "row.names"), attr(places, "row.names"))
-  structure(
-    places[kept, , drop = FALSE], columns = .subset(frame, names(columns)),
-    na.action = attr(frame, "na.action")
+  names <- attr(frame, "row.names")
+  list(
+    rows = places$rows[match(names, place_names(places))], names = names,
+    omitted = attr(frame, "na.action"), columns = .subset(frame, names(columns))
   )
 }
 
 # What `na.omit()` and `na.exclude()` do, at a fraction of the cost of indexing a data frame.
 without_gaps <- function(places, columns, kind) {
-  rows <- places$place
-  gaps <- is.na(rows)
-  for (x in columns) if (anyNA(x)) gaps <- gaps | !stats::complete.cases(x)[rows]
+  rows <- places$rows
+  gaps <- if (anyNA(rows)) is.na(rows) else FALSE
+  for (x in columns) if (anyNA(unclass(x))) gaps <- gaps | !stats::complete.cases(x)[rows]
   if (!any(gaps)) return(places)
-  names <- attr(places, "row.names")
   omitted <- which(gaps)
+  names <- place_names(places)
   attributes(omitted) <- list(names = as.character(names[omitted]), class = kind)
-  new_frame(list(place = rows[!gaps]), names[!gaps], na.action = omitted)
+  list(rows = rows[!gaps], names = names[!gaps], omitted = omitted)
+}
+
+# `places$names` may be in R's compact form.
+place_names <- function(places) {
+  attr(new_frame(places["rows"], places$names), "row.names")
 }
 
 abort_no_rows <- function(columns, total, subsetted) {
@@ -210,11 +213,9 @@ coded_variables <- function(found, contrasts) {
   roles <- found$roles
   for (j in seq_along(roles)[found$unsure | roles != "predictor"]) {
     columns[[j]] <- check_variable(columns[[j]], names(columns)[j], roles[j])
+    if (roles[j] == "predictor") columns[[j]] <- stored_numbers(columns[[j]])
   }
   if (!is.null(contrasts)) columns <- with_contrasts(columns, contrasts)
-  for (j in seq_along(roles)[found$unsure & roles == "predictor"]) {
-    columns[[j]] <- stored_numbers(columns[[j]])
-  }
   columns[seq_len(length(attr(attr(found$frame, "terms"), "variables")) - 1L)]
 }
 

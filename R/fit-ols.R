@@ -82,8 +82,7 @@ found_set <- function(found, contrasts, call, caller) {
   set <- single_set(coded_variables(found, contrasts), found$frame, call, places, "model")
   model <- set$models[[1L]]
   if (length(model$raw) < length(model$variables)) {
-    behind <- column_names(attr(terms, "variables"))
-    set <- add_raw_data(set, 1L, columns_on_rows(behind[!behind %in% names(model$raw)], found, home))
+    set <- add_raw_data(set, 1L, columns_on_rows(absent_columns(model), found, home))
   }
   if (!identical(caller, globalenv()) || !identical(home, caller)) {
     columns <- if (is.list(found$data)) names(found$data)

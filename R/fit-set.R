@@ -6,7 +6,7 @@ fit_set <- function(fits, data = NULL) {
   if (length(sets) == 1L) sets[[1L]] else combine_sets(sets)
 }
 
-# The set behind one fit or the end of a stepwise path, or behind the rows that a comparison still has.
+# The set behind one fit, the end of a stepwise path, or the rows that a comparison still has.
 as_model_set <- function(x, data = NULL, label = "model") {
   if (inherits(x, "lmvet_stepwise")) {
     refuse_partitioned(x, "Taking the model at the end of a stepwise path")

@@ -39,7 +39,7 @@ complete_raw_data <- function(set, data, env = NULL) {
   for (i in seq_along(set$models)) {
     model <- set$models[[i]]
     if (all(model$variables %in% model$raw)) next
-    absent <- setdiff(column_names(attr(model$terms, "variables")), names(model$raw))
+    absent <- absent_columns(model)
     if (length(absent) == 0L) next
     home <- env %||% environment(model$terms)
     found <- verified_data(set, i, data, home)
@@ -47,6 +47,13 @@ complete_raw_data <- function(set, data, env = NULL) {
     set <- add_raw_data(set, i, columns_on_rows(absent, found, home))
   }
   set
+}
+
+absent_columns <- function(model) {
+  expressions <- as.vector(attr(model$terms, "variables"), "list")[-1L]
+  computed <- expressions[!names(model$variables) %in% names(model$raw)]
+  behind <- unique(unlist(lapply(computed, column_names)))
+  behind[!behind %in% names(model$raw)]
 }
 
 add_raw_data <- function(set, i, columns) {
@@ -79,8 +86,11 @@ column_on_rows <- function(expr, found, env) {
 }
 
 rows_of <- function(x, rows) {
-  whole <- length(rows) == NROW(x) && !anyNA(rows) && !is.unsorted(rows, strictly = TRUE)
-  if (whole) x else take_rows(x, rows)
+  if (is_every_row(rows, x)) x else take_rows(x, rows)
+}
+
+is_every_row <- function(rows, x) {
+  length(rows) == NROW(x) && !anyNA(rows) && !is.unsorted(rows, strictly = TRUE)
 }
 
 # list(data, rows, total) for the first source whose `rows` reproduce model `i`, or NULL.

@@ -73,6 +73,8 @@ refused with an error of class \code{lmvet_bad_input} (numbers read as text, a f
 then in the formula's environment.
 \item A fit made inside a function keeps the objects that its call names, and nothing else of that
 function's workspace.
+\item With both \code{na.exclude} and weights of zero, \code{hatvalues()}, \code{rstandard()}, \code{rstudent()} and
+\code{cooks.distance()} keep the rows in order, where \code{lm()}'s pad the wrong ones.
 \item There is one response. Several give an error of class \code{lmvet_unsupported}.
 }
 }

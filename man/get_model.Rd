@@ -7,9 +7,10 @@
 get_model(x, name)
 }
 \arguments{
-\item{x}{A comparison, from \code{\link[=compare_models]{compare_models()}} or \code{\link[=best_subsets]{best_subsets()}}.}
+\item{x}{A comparison, from \code{\link[=compare_models]{compare_models()}} or \code{\link[=best_subsets]{best_subsets()}}, or a path from \code{\link[=stepwise]{stepwise()}}.}
 
-\item{name}{A string from the \code{model} column of \code{x}, or a row number of \code{x}.}
+\item{name}{A string from the \code{model} column of \code{x}, or a row number of \code{x}. It can be left out
+for a path, which gives its last model, or a comparison of one model.}
 }
 \value{
 A fit as \code{\link[=fit_ols]{fit_ols()}} returns it. It leaves out rows of weight zero.
