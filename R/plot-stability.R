@@ -8,7 +8,7 @@ autoplot.lmvet_stability <- function(object, ...) {
     ggplot2::geom_text(ggplot2::aes(label = .data$share), hjust = -0.15, size = 2.8) +
     ggplot2::facet_grid(rows = ggplot2::vars(.data$panel), scales = "free_y", space = "free_y") +
     ggplot2::scale_x_continuous(
-      breaks = 0:4 / 4, labels = format_frequency(0:4 / 4), limits = c(0, 1.1), expand = c(0, 0)
+      breaks = 0:4 / 4, labels = format_frequency(0:4 / 4), limits = c(0, 1.16), expand = c(0, 0)
     ) +
     ggplot2::scale_y_discrete(labels = stats::setNames(bars$label, bars$bar)) +
     ggplot2::scale_fill_manual(values = c(`TRUE` = "grey25", `FALSE` = "grey75"), guide = "none") +
@@ -38,7 +38,7 @@ stability_bars <- function(x, most_models = 6L, most_terms = 30L) {
   data.frame(
     panel = factor(rep(1:2, c(nrow(models), nrow(terms))), 1:2, c("Models", heading)),
     bar = factor(seq_along(frequency), rev(seq_along(frequency))),
-    label = c(shorten(winner_names(x, models), 44L), shorten(terms$term, 44L)),
+    label = c(shorten(winner_names(models), 44L), shorten(terms$term, 44L)),
     frequency = frequency, share = format_frequency(frequency),
     selected = c(models$model == x$chosen, terms$chosen)
   )

@@ -36,9 +36,12 @@ frequent_winners <- function(x, most) {
   models[is_chosen | (seq_along(is_chosen) <= most & models$frequency > 0), ]
 }
 
-# A search's winners are known by their terms, a comparison's by their labels.
-winner_names <- function(x, models) {
-  if (x$searched) sub("^.*? ~ ", "", models$formula, perl = TRUE) else models$model
+# A comparison's winners are known by their labels, and a search's by their terms or, when those
+# are many, by how they differ from the selected model.
+winner_names <- function(models) {
+  if (is.null(models$change)) return(models$model)
+  sides <- sub("^.*? ~ ", "", models$formula, perl = TRUE)
+  if (max(text_width(sides)) <= 56L) sides else trimws(paste("selected", models$change))
 }
 
 stability_sentence <- function(x) {
@@ -53,7 +56,7 @@ stability_sentence <- function(x) {
 print_winners <- function(x) {
   shown <- frequent_winners(x, 5L)
   print_table(list2DF(list(
-    model = winner_names(x, shown), won = format_frequency(shown$frequency),
+    model = winner_names(shown), won = format_frequency(shown$frequency),
     ` ` = ifelse(shown$model == x$chosen, "selected", "")
   )))
   print_paragraph(stability_sentence(x))

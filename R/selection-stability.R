@@ -21,17 +21,20 @@
 #' known populations (30 to 200 rows, 8 or 20 predictors, from pure noise to clear effects;
 #' [stepwise()] by AIC or BIC). Each had 1,200 fresh samples, and 60 samples resampled 200 times.
 #'
-#' | Scheme | Error in a term's share | Excess terms chosen | Excess share of the selected model |
+#' | Scheme | Term error | Size bias | Winner bias |
 #' |---|---|---|---|
 #' | bootstrap | 0.23 | 0.2 to 2.6 | -0.02 to 0.10 |
 #' | `fraction = 0.35` | 0.17 | -0.6 to 0.4 | -0.13 to 0.08 |
 #' | `fraction = 0.5` | 0.19 | -0.5 to 0.2 | 0.01 to 0.15 |
 #' | `fraction = 0.632` | 0.21 | -0.3 to 0.1 | 0.03 to 0.22 |
 #'
-#' The error is a root mean square, averaged over the populations; the other columns give the range
-#' of the populations' biases. Smaller subsamples have less error but miss more real effects, and a
-#' half is the compromise. No scheme is precise, because one sample cannot say how large its weak
-#' effects really are: read the shares as rough, and the selected model's as somewhat high.
+#' The term error is the root mean square error of a term's share, averaged over the populations.
+#' The biases, given as their range over the populations, are those of the number of terms chosen
+#' and of the selected model's share.
+#'
+#' Smaller subsamples have less error but miss more real effects, and a half is the compromise. No
+#' scheme is precise, because one sample cannot say how large its weak effects really are: read the
+#' shares as rough, and the selected model's as somewhat high.
 #'
 #' @section Intervals that allow for the selection:
 #' `confint()` gives the simultaneous intervals of Berk and others (2013). They widen the usual
@@ -77,7 +80,8 @@
 #' @return An object of class `lmvet_stability`, a list that includes:
 #' * `models`, a data frame of `model`, `frequency` (the share of resamples won) and `formula`. It
 #'   has every candidate of a comparison, in order; for a search, the models that it returned and
-#'   all others that won a resample, the most frequent first.
+#'   all others that won a resample, the most frequent first, with `change`: how each differs
+#'   from the selected model.
 #' * `terms`, a data frame of `term`, `frequency` (the share of winners that have it) and `chosen`
 #'   (whether the selected model has it).
 #' * `chosen`, the selected model's label; `times`; and `size`, the rows in a resample.
@@ -114,7 +118,7 @@ selection_stability <- function(x, times = 1000, ..., scheme = "subsample", frac
       selection$tally(winners, chosen),
       list(
         chosen = chosen, times = times, scheme = scheme, size = size, n = rows,
-        selection = selection$words, searched = selection$searched,
+        selection = selection$words,
         estimates = naive_estimates(selection$set, chosen),
         family = selection$family(chosen)
       )

@@ -3,7 +3,6 @@
 #   set       the models that the user was shown
 #   winner    the label of the best of them on all rows
 #   rank      that of the largest model that a resample must fit
-#   searched  whether a model outside `set` can win
 #   words     the selection, for a printout
 #   run       function(plan, seeds): the winner of each resample
 #   tally     function(winners, chosen): the `models` and `terms` tables
@@ -30,7 +29,7 @@ search_selection <- function(search, set, criterion) {
   choices <- search$choices[names(search$choices) %in% names(set$models)]
   family <- search_family(search, input)
   list(
-    set = set, winner = names(choices)[1L], searched = TRUE,
+    set = set, winner = names(choices)[1L],
     # A search that cannot fit the full model never tries to.
     rank = if (family$df > 0) family$rank else score_models(set)$p[1L],
     words = if (is.null(search$direction)) {
@@ -63,7 +62,8 @@ tally_search <- function(winners, chosen, choices, search) {
   sides <- gsub(" {4,}", " ", one_line(lapply(calls, `[[`, 3L)))
   models <- list2DF(list(
     model = replace(sides, seq_along(choices), names(choices)), frequency = frequency,
-    formula = paste(one_line(list(calls[[1L]][[2L]])), "~", sides)
+    formula = paste(one_line(list(calls[[1L]][[2L]])), "~", sides),
+    change = vapply(known, describe_change, "", choices[[chosen]], search$labels)
   ))[order(-frequency), ]
   row.names(models) <- NULL
   terms <- list2DF(list(
@@ -72,6 +72,14 @@ tally_search <- function(winners, chosen, choices, search) {
     chosen = seq_along(search$terms) %in% choices[[chosen]]
   ))
   list(models = models, terms = terms)
+}
+
+describe_change <- function(model, selected, labels) {
+  moves <- c(
+    sprintf("- %s", labels[setdiff(selected, model)]),
+    sprintf("+ %s", labels[setdiff(model, selected)])
+  )
+  paste(moves, collapse = " ")
 }
 
 candidate_selection <- function(set, state, criterion) {
@@ -91,7 +99,7 @@ candidate_selection <- function(set, state, criterion) {
   slopes <- if (anyNA(scores$rss)) lapply(response_scales(set), `[[`, "log_slopes")[field]
   best <- intersect(order_by_criterion(scores, criterion), field)[1L]
   list(
-    set = set, winner = names(set$models)[best], rank = max(scores$p[field]), searched = FALSE,
+    set = set, winner = names(set$models)[best], rank = max(scores$p[field]),
     words = paste("the comparison by", criterion_words(criterion)),
     run = function(plan, seeds) {
       winners <- cpp_resample_candidates(

@@ -99,3 +99,13 @@ test_that("searches work on partitions, but their stability is refused", {
   expect_error(selection_stability(subsets), "partitions", class = "lmvet_bad_input")
   expect_error(selection_stability(path), "partitions", class = "lmvet_bad_input")
 })
+
+test_that("long winners are shown by how they differ from the selected model", {
+  d <- stats::setNames(mtcars, c("mpg", paste0("the_long_name_of_", names(mtcars)[-1])))
+  stability <- seeded_stability(stepwise(mpg ~ ., d))
+  for (i in 2:4) {
+    changed <- update(formula(stepwise(mpg ~ ., d)), paste("~ .", stability$models$change[i]))
+    expect_equal(sorted_terms(changed), sorted_terms(stability$models$formula[i]))
+  }
+  expect_output(print(stability), "selected [-+] the_long_name")
+})
