@@ -63,7 +63,7 @@ tally_search <- function(winners, chosen, choices, search) {
   models <- list2DF(list(
     model = replace(sides, seq_along(choices), names(choices)), frequency = frequency,
     formula = paste(one_line(list(calls[[1L]][[2L]])), "~", sides),
-    change = vapply(known, describe_change, "", choices[[chosen]], search$labels)
+    change = vapply(known, term_changes, "", choices[[chosen]], search$labels)
   ))[order(-frequency), ]
   row.names(models) <- NULL
   terms <- list2DF(list(
@@ -74,7 +74,7 @@ tally_search <- function(winners, chosen, choices, search) {
   list(models = models, terms = terms)
 }
 
-describe_change <- function(model, selected, labels) {
+term_changes <- function(model, selected, labels) {
   moves <- c(
     sprintf("- %s", labels[setdiff(selected, model)]),
     sprintf("+ %s", labels[setdiff(model, selected)])

@@ -55,7 +55,8 @@ An object of class \code{lmvet_stability}, a list that includes:
 \itemize{
 \item \code{models}, a data frame of \code{model}, \code{frequency} (the share of resamples won) and \code{formula}. It
 has every candidate of a comparison, in order; for a search, the models that it returned and
-all others that won a resample, the most frequent first.
+all others that won a resample, the most frequent first, with \code{change}: how each differs
+from the selected model.
 \item \code{terms}, a data frame of \code{term}, \code{frequency} (the share of winners that have it) and \code{chosen}
 (whether the selected model has it).
 \item \code{chosen}, the selected model's label; \code{times}; and \code{size}, the rows in a resample.
@@ -86,7 +87,7 @@ and favours large models (De Bin and others, 2016).
 The default was chosen by comparing each scheme's shares with those among fresh samples from six
 known populations (30 to 200 rows, 8 or 20 predictors, from pure noise to clear effects;
 \code{\link[=stepwise]{stepwise()}} by AIC or BIC). Each had 1,200 fresh samples, and 60 samples resampled 200 times.\tabular{llll}{
-   Scheme \tab Error in a term's share \tab Excess terms chosen \tab Excess share of the selected model \cr
+   Scheme \tab Term error \tab Size bias \tab Winner bias \cr
    bootstrap \tab 0.23 \tab 0.2 to 2.6 \tab -0.02 to 0.10 \cr
    \code{fraction = 0.35} \tab 0.17 \tab -0.6 to 0.4 \tab -0.13 to 0.08 \cr
    \code{fraction = 0.5} \tab 0.19 \tab -0.5 to 0.2 \tab 0.01 to 0.15 \cr
@@ -94,10 +95,13 @@ known populations (30 to 200 rows, 8 or 20 predictors, from pure noise to clear 
 }
 
 
-The error is a root mean square, averaged over the populations; the other columns give the range
-of the populations' biases. Smaller subsamples have less error but miss more real effects, and a
-half is the compromise. No scheme is precise, because one sample cannot say how large its weak
-effects really are: read the shares as rough, and the selected model's as somewhat high.
+The term error is the root mean square error of a term's share, averaged over the populations.
+The biases, given as their range over the populations, are those of the number of terms chosen
+and of the selected model's share.
+
+Smaller subsamples have less error but miss more real effects, and a half is the compromise. No
+scheme is precise, because one sample cannot say how large its weak effects really are: read the
+shares as rough, and the selected model's as somewhat high.
 }
 
 \section{Intervals that allow for the selection}{
