@@ -8,7 +8,7 @@ weak_effects <- function(rows, predictors, seed = 3) {
   data.frame(y = drop(x %*% rnorm(predictors, sd = 2 / sqrt(rows))) + rnorm(rows), x)
 }
 
-# The peers check no residuals, so neither does the search. leaps takes minutes past 40 predictors.
+# The peers check no residuals, so neither does the search. leaps needs a minute at 40 predictors.
 subsets_job <- function(predictors) {
   peers <- list(
     lmSelect = function(d) lmSubsets::lmSelect(y ~ ., d, penalty = "AIC", nbest = 10),
@@ -18,7 +18,7 @@ subsets_job <- function(predictors) {
     goal = 2,
     setup = function() weak_effects(1000, predictors),
     ours = function(d) lmvet::best_subsets(y ~ ., d, diagnose = FALSE),
-    peers = if (predictors <= 40) peers else peers["lmSelect"]
+    peers = if (predictors <= 30) peers else peers["lmSelect"]
   )
 }
 
