@@ -95,6 +95,7 @@ whole_frame <- function(formula, data) {
   }
   attr(terms, "predvars") <- predvars
   total <- NROW(columns[[1L]])
+  if (is.null(columns[[1L]])) abort_bad_input("The response, {.var {names[1L]}}, does not exist.")
   for (j in seq_along(columns)[lengths(columns) != total]) {
     check_length(columns[[j]], names[j], total)
   }

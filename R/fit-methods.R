@@ -103,9 +103,27 @@ predict.lmvet_fit <- function(object, newdata, ...) {
   # Judging what an aliased fit can predict takes the aliased columns' part of R too.
   fit <- if (anyNA(object$coefficients)) with_full_qr(object) else triangle_lm(object)
   with_bad_input(
-    stats::predict(fit, without_integer64(newdata), ...),
+    stats::predict(fit, as_when_fitted(newdata, object), ...),
     "Can't predict from {.arg newdata}."
   )
+}
+
+# New data are read as the fit's were: labels lose stray spaces, and durations get its units.
+as_when_fitted <- function(data, fit) {
+  if (!is.list(data)) return(data)
+  data <- without_integer64(data)
+  fitted <- c(fit$model, fit$lmvet$raw)
+  for (name in intersect(names(data), names(fitted))) {
+    x <- data[[name]]
+    levels <- fit$xlevels[[name]]
+    if (inherits(x, "difftime") && inherits(fitted[[name]], "difftime")) {
+      data[[name]] <- `units<-`(x, units(fitted[[name]]))
+    } else if (length(levels) && !is.numeric(x) && !all(unique(x) %in% c(levels, NA))) {
+      labels <- tidy_labels(as.character(x), name)
+      data[[name]] <- replace(labels, !nzchar(labels), NA)
+    }
+  }
+  data
 }
 
 with_full_qr <- function(fit) {

@@ -13,6 +13,7 @@
 #'   computed each time they are asked for, at the speed of `lm()`; `qr = TRUE` stores them.
 #' * Input that `lm()` would misread is converted (`integer64` columns, blank text as missing) or
 #'   refused with an error of class `lmvet_bad_input` (numbers read as text, a factor response).
+#' * `predict()` puts a `difftime` column of `newdata` in the units that it was fitted in.
 #' * `weights`, `subset` and `offset` are looked for in `data`, then where `fit_ols()` is called,
 #'   then in the formula's environment.
 #' * A fit made inside a function keeps the objects that its call names, and nothing else of that

@@ -80,3 +80,16 @@ test_that("excluded rows and rows of weight zero leave the others' influence in 
     expect_equal(measure(fit)[-c(4, 18)], measure(reference))
   }
 })
+
+test_that("new data are read as the fit's data were", {
+  d <- crop_data()
+  d$seed <- c("old", "old ", " new", "new")
+  d$wait <- as.difftime(d$rain, units = "hours")
+  fit <- fit_ols(crop ~ seed + wait, d)
+  expected <- fitted(lm(crop ~ trimws(seed) + rain, d))
+  units(d$wait) <- "mins"
+  d$seed[1] <- ""
+  expect_equal(predict(fit, d), replace(expected, 1, NA))
+  expect_error(predict(fit, transform(d, seed = "wild")), "wild", class = "lmvet_bad_input")
+  expect_error(fit_ols(d$corp ~ d$rain), "corp", class = "lmvet_bad_input")
+})
