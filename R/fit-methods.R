@@ -114,16 +114,17 @@ as_when_fitted <- function(data, fit) {
   data <- without_integer64(data)
   fitted <- c(fit$model, fit$lmvet$raw)
   for (name in intersect(names(data), names(fitted))) {
-    x <- data[[name]]
-    levels <- fit$xlevels[[name]]
-    if (inherits(x, "difftime") && inherits(fitted[[name]], "difftime")) {
-      data[[name]] <- `units<-`(x, units(fitted[[name]]))
-    } else if (length(levels) && !is.numeric(x) && !all(unique(x) %in% c(levels, NA))) {
-      labels <- tidy_labels(as.character(x), name)
-      data[[name]] <- replace(labels, !nzchar(labels), NA)
-    }
+    data[[name]] <- as_fitted_column(data[[name]], fitted[[name]], fit$xlevels[[name]], name)
   }
   data
+}
+
+as_fitted_column <- function(x, fitted, levels, name) {
+  if (inherits(x, "difftime") && inherits(fitted, "difftime")) return(`units<-`(x, units(fitted)))
+  is_text <- is.character(x) || is.factor(x)
+  if (!is_text || is.null(levels) || all(unique(x) %in% c(levels, NA))) return(x)
+  labels <- tidy_labels(as.character(x), name)
+  replace(labels, !nzchar(labels), NA)
 }
 
 with_full_qr <- function(fit) {

@@ -69,6 +69,7 @@ do functions of other packages that take an \code{lm}. \code{plot()} draws the f
 computed each time they are asked for, at the speed of \code{lm()}; \code{qr = TRUE} stores them.
 \item Input that \code{lm()} would misread is converted (\code{integer64} columns, blank text as missing) or
 refused with an error of class \code{lmvet_bad_input} (numbers read as text, a factor response).
+\item \code{predict()} puts a \code{difftime} column of \code{newdata} in the units that it was fitted in.
 \item \code{weights}, \code{subset} and \code{offset} are looked for in \code{data}, then where \code{fit_ols()} is called,
 then in the formula's environment.
 \item A fit made inside a function keeps the objects that its call names, and nothing else of that

@@ -1,6 +1,6 @@
 # Runs `code` in a function that also holds `d` and a large `unrelated`.
-made_in_function <- function(code) {
-  workspace <- list2env(list(d = crop_data(), unrelated = stats::runif(1e5)), parent = topenv())
+made_in_function <- function(code, d = crop_data()) {
+  workspace <- list2env(list(d = d, unrelated = stats::runif(1e5)), parent = topenv())
   suppressMessages(eval(substitute(code), workspace))
 }
 
