@@ -56,6 +56,7 @@ extremes_note <- function(state) {
   describe <- function(kind, most) {
     rows <- utils::head(extremes[extremes$kind == kind, ], most)
     values <- as.character(signif(rows[[extreme_measures[[kind]]]], 3L))
+    values[grepl("Inf", values, fixed = TRUE)] <- "too large to compute"
     list_words(paste0(values, " (row ", rows$row, " of partition ", rows$partition, ")"))
   }
   if (!all(names(extreme_measures) %in% extremes$kind)) return(character())

@@ -27,7 +27,11 @@
 #'   out from all the rows, exactly as in memory;
 #' * your own functions, if they consist of one expression made of the above.
 #'
-#' Anything else, such as `I(x - mean(x))` or `rank(x)`, is refused by name. Compute such a column
+#' One basis can differ. With a value so remote that its powers are collinear to rounding (1e8 among
+#' values near 2), `poly()` in memory gives a basis that depends on the order of the rows. Here it
+#' remains the polynomial.
+#'
+#' Any other term, such as `I(x - mean(x))` or `rank(x)`, is refused by name. Compute such a column
 #' in `read`, with constants that are the same for every partition. The same holds for `weights`
 #' and `subset`.
 #'

@@ -14,6 +14,13 @@ test_that("polynomials and scaling are those of all the rows", {
   )
 })
 
+test_that("a remote value leaves the polynomial intact", {
+  data <- partition_data(30)
+  data$x[1] <- 1e9
+  found <- compare_models(y ~ poly(x, 2), data = in_pieces(data, 3), diagnose = FALSE)
+  expect_equal(found$rss, deviance(lm(y ~ I(x * (1 - x / 1e9)), data[-1, ])), tolerance = 1e-5)
+})
+
 test_that("knots are at the exact quantiles of all the rows", {
   formulas <- list(
     y ~ splines::ns(x, 4), y ~ splines::bs(z, df = 6, degree = 2), y ~ splines::ns(k, 3),
