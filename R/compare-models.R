@@ -155,7 +155,7 @@ check_formula_arguments <- function(is_formula, data, weights, subset, scale) {
 # expression would be saved once for each model, so a name stands for them.
 fitting_call <- function(data, weights, subset) {
   given <- list(
-    data = data, weights = rlang::quo_get_expr(weights), subset = rlang::quo_get_expr(subset)
+    data = data, weights = rlang::quo_squash(weights), subset = rlang::quo_squash(subset)
   )
   given <- given[lengths(given) > 0L]
   for (name in names(given)) if (!is.language(given[[name]])) given[[name]] <- as.name(name)

@@ -60,24 +60,14 @@ solve_model <- function(set, i, tol = set$models[[i]]$tol) {
   force(tol)
   set <- select_models(set, i)
   set$models[[1L]]$tol <- tol
-  solution <- cpp_solve_model(engine_input(set), thread_count())
-  names(solution$coefficients) <- coefficient_names(set, 1L)
+  input <- engine_input(set)
+  solution <- cpp_solve_model(input, thread_count())
+  names(solution$coefficients) <- cpp_coefficient_names(input)
   check_in_range(solution, names(set$models))
 }
 
-# A term of plain numbers is one column with its label. Otherwise a design of no rows names them.
 coefficient_names <- function(set, i) {
-  variables <- model_variables(set, i)
-  terms <- set$models[[i]]$terms
-  is_plain <- function(x) is.numeric(x) && is.null(dim(x))
-  if (all(vapply(variables, is_plain, NA)) && !in_terms(set$models[[i]])[1L]) {
-    return(c(if (attr(terms, "intercept") == 1L) "(Intercept)", attr(terms, "term.labels")))
-  }
-  empty <- lapply(variables, function(x) {
-    if (is.factor(x) && is.null(attr(x, "contrasts"))) numeric() else take_rows(x, integer())
-  })
-  frame <- structure(empty, class = "data.frame", row.names = integer(), terms = terms)
-  colnames(suppressWarnings(stats::model.matrix(terms, frame)))
+  cpp_coefficient_names(engine_input(select_models(set, i)))
 }
 
 # Sums of squares must fit in a double, whatever the units.

@@ -214,7 +214,6 @@ coded_variables <- function(found, contrasts) {
   roles <- found$roles
   for (j in seq_along(roles)[found$unsure | roles != "predictor"]) {
     columns[[j]] <- check_variable(columns[[j]], names(columns)[j], roles[j])
-    if (roles[j] == "predictor") columns[[j]] <- stored_numbers(columns[[j]])
   }
   if (!is.null(contrasts)) columns <- with_contrasts(columns, contrasts)
   columns[seq_len(length(attr(attr(found$frame, "terms"), "variables")) - 1L)]

@@ -121,8 +121,7 @@ formula_model <- function(terms, ids, found, model, call) {
   } else {
     raw <- unlist(found$raw[ids])
     model$raw <- raw[!duplicated(names(raw))] %||% integer()
-    local <- setdiff(all.names(attr(terms, "variables")), found$columns)
-    home <- portable_environment(environment(terms), local)
+    home <- terms_environment(terms, found$columns)
   }
   environment(terms) <- home
   formula <- terms

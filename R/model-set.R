@@ -4,7 +4,7 @@
 # factor whose "contrasts" attribute is set. `models` is a list named by label, whose elements
 # refer to the pool by position:
 #
-#   terms      the terms object, with an environment from `portable_environment()`
+#   terms      the terms object, with an environment from `terms_environment()`
 #   variables  one position per variable of `terms`, response first, named as in a model frame
 #   weights    position of the weights, or 0
 #   offset     position of the sum of all offsets, or 0
@@ -125,18 +125,4 @@ take_rows <- function(x, rows) {
   if (any(lost)) attributes(taken) <- c(attributes(taken), attributes(x)[lost])
   if (is.matrix(x) && !stats::is.ts(x)) oldClass(taken) <- oldClass(x)
   taken
-}
-
-# A stand-in for a formula's environment that holds only the local objects in `names`, so that a
-# saved result does not carry its caller's workspace.
-portable_environment <- function(env, names) {
-  top <- topenv(env)
-  kept <- list()
-  while (!identical(env, top) && !identical(env, emptyenv())) {
-    here <- names %in% names(env)
-    if (any(here)) kept[names[here]] <- mget(names[here], env)
-    names <- names[!here]
-    env <- parent.env(env)
-  }
-  if (length(kept)) list2env(kept, parent = top) else top
 }

@@ -8,9 +8,21 @@ clean_variable <- function(x, name, role) {
   if (!is_variable(x)) {
     abort_bad_input("{.var {name}} must hold numbers or categories, not {.obj_type_friendly {x}}.")
   }
+  if (length(dim(x)) == 1L) dim(x) <- NULL
+  if (is.logical(x)) check_not_random_effect(x, name)
   if (role == "unused" || !(is.character(x) || is.factor(x))) return(x)
   if (role != "predictor") abort_not_numbers(x, name, role)
   clean_categories(x, name)
+}
+
+# Here `(1 | g)` is a logical "or", which is never FALSE.
+check_not_random_effect <- function(x, name) {
+  if (grepl("^[^(]+ [|]{1,2} ", name) && all(x, na.rm = TRUE)) {
+    abort_unsupported(c(
+      "{.code {name}} is a term of a mixed model, which is not a least-squares fit.",
+      i = "For a fixed effect of each group, add the grouping column as a factor."
+    ))
+  }
 }
 
 is_variable <- function(x) {

@@ -1,6 +1,8 @@
 // Reads a model set. It uses R's C interface, since Rcpp's proxies cost more than a small fit.
 #include <algorithm>
 #include <cstring>
+#include <string>
+#include <vector>
 
 #include "binding.h"
 #include "least_squares/layout.h"
@@ -22,6 +24,8 @@ double number_in(SEXP model, const char* name, double otherwise) {
   SEXP value = field(model, name);
   return value == R_NilValue ? otherwise : Rf_asReal(value);
 }
+
+std::string text_at(SEXP strings, Index i) { return Rf_translateCharUTF8(STRING_ELT(strings, i)); }
 
 // A treatment contrast becomes an indicator, the same column as under full coding.
 Atom contrast_atom(const int* codes, const double* by_level, int levels) {
@@ -106,6 +110,25 @@ struct Candidates {
     return formula;
   }
 
+  // What model.matrix() appends to a variable's name for each of its columns.
+  std::vector<std::string> suffixes(const TermPart& part) const {
+    const Variable& variable = variables[part.variable];
+    if (part.variable >= Rf_xlength(pool)) return {};
+    SEXP values = VECTOR_ELT(pool, part.variable);
+    const bool is_factor = variable.levels > 0;
+    const bool by_level = is_factor && part.every_level;
+    const Index count = by_level ? variable.levels : count_of(variable.atoms);
+    if (!is_factor && count == 1) return {""};
+    SEXP coding = is_factor ? VECTOR_ELT(contrasts, part.variable) : values;
+    SEXP labels = by_level ? Rf_getAttrib(values, R_LevelsSymbol)
+                           : Rf_GetColNames(Rf_getAttrib(coding, R_DimNamesSymbol));
+    std::vector<std::string> result(count);
+    for (Index j = 0; j < count; ++j) {
+      result[j] = Rf_isString(labels) ? text_at(labels, j) : std::to_string(j + 1);
+    }
+    return result;
+  }
+
   Index no_columns() {
     variables.emplace_back();
     return count_of(variables) - 1;
@@ -134,4 +157,37 @@ Rcpp::NumericVector cpp_count_columns(const Rcpp::List& input) {
   std::transform(candidates.formulas.begin(), candidates.formulas.end(), counts.begin(),
                  [&](const auto& formula) { return count_columns(candidates.variables, formula); });
   return counts;
+}
+
+// Those of the first model, as model.matrix() gives them.
+// [[Rcpp::export(rng = false)]]
+Rcpp::CharacterVector cpp_coefficient_names(const Rcpp::List& input) {
+  const lmvet::Candidates candidates(input);
+  const lmvet::Formula& formula = candidates.formulas.at(0);
+  SEXP terms = lmvet::field(VECTOR_ELT(lmvet::field(input, "models"), 0), "terms");
+  SEXP factors = Rf_getAttrib(terms, Rf_install("factors"));
+  SEXP variables = Rf_GetRowNames(Rf_getAttrib(factors, R_DimNamesSymbol));
+  std::vector<std::string> names(formula.intercept ? 1 : 0, "(Intercept)");
+  for (lmvet::Index t = 0; t < lmvet::count_of(formula.terms); ++t) {
+    const int* codes = INTEGER_RO(factors) + t * Rf_xlength(variables);
+    std::vector<std::string> columns{""};
+    lmvet::Index row = 0;
+    for (const lmvet::TermPart& part : formula.terms[t]) {
+      while (codes[row] == 0) ++row;
+      const std::string name = lmvet::text_at(variables, row++);
+      std::vector<std::string> wider;
+      for (const std::string& suffix : candidates.suffixes(part)) {
+        for (std::string column : columns) {
+          wider.push_back(column.append(column.empty() ? "" : ":").append(name).append(suffix));
+        }
+      }
+      columns = std::move(wider);
+    }
+    names.insert(names.end(), columns.begin(), columns.end());
+  }
+  Rcpp::CharacterVector result(names.size());
+  for (R_xlen_t j = 0; j < result.size(); ++j) {
+    SET_STRING_ELT(result, j, Rf_mkCharCE(names[j].c_str(), CE_UTF8));
+  }
+  return result;
 }

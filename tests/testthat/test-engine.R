@@ -112,3 +112,21 @@ test_that("a thread option that is not a count is named", {
   withr::local_options(lmvet.threads = "many")
   expect_error(score_formulas(mpg ~ wt, data = mtcars), "lmvet.threads", class = "lmvet_bad_input")
 })
+
+test_that("coefficients have model.matrix()'s names", {
+  d <- crop_data()
+  d$size <- ordered(rep(1:4, 10))
+  d$pair <- cbind(d$rain, d$sun)
+  d$usual <- tapply(d$rain, d$soil, mean)[d$soil]
+  d[["a b"]] <- factor(rep(c("\u00e9", NA), each = 20), exclude = NULL)
+  formulas <- list(
+    crop ~ 0 + size * soil, crop ~ pair:soil + cbind(u = clay, w), crop ~ usual + scale(sun),
+    crop ~ poly(rain, 1) + C(soil, sum) * `a b`, crop ~ soil / size / I(rain > 4), crop ~ 1
+  )
+  for (formula in formulas) {
+    expect_identical(
+      names(solve_model(formula_set(list(a = formula), d), 1L)$coefficients),
+      colnames(model.matrix(formula, d))
+    )
+  }
+})

@@ -64,3 +64,13 @@ test_that("a function made by another function still works", {
   })
   expect_equal(predict(fit, crop_data()), fitted(fit))
 })
+
+test_that("a comparison of formulas keeps as little", {
+  expect_small(made_in_function({
+    bend <- function(x) x^2
+    log <- unrelated
+    rlang::inject(compare_models(
+      crop ~ bend(rain), crop ~ log(rain), data = d, weights = 1 / !!rlang::quo(w)
+    ))
+  }))
+})

@@ -22,3 +22,9 @@ test_that("a column that is neither numbers nor categories is refused", {
   d$notes <- as.list(d$hp)
   expect_error(score_formulas(mpg ~ notes, data = d), "`notes` must", class = "lmvet_bad_input")
 })
+
+test_that("a random-effect term is refused, and a real 'or' is not", {
+  expect_error(compare_models(mpg ~ wt + (1 | cyl), data = mtcars), class = "lmvet_unsupported")
+  expect_error(fit_ols(mpg ~ wt | cyl, mtcars), class = "lmvet_unsupported")
+  expect_equal(coef(fit_ols(mpg ~ (am | vs), mtcars)), coef(lm(mpg ~ (am | vs), mtcars)))
+})
