@@ -13,6 +13,10 @@ cpp_count_columns <- function(input) {
     .Call(`_lmvet_cpp_count_columns`, input)
 }
 
+cpp_coefficient_names <- function(input) {
+    .Call(`_lmvet_cpp_coefficient_names`, input)
+}
+
 cpp_thin_scatter <- function(x, y, cells) {
     .Call(`_lmvet_cpp_thin_scatter`, x, y, cells)
 }

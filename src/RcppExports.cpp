@@ -47,6 +47,16 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_coefficient_names
+Rcpp::CharacterVector cpp_coefficient_names(const Rcpp::List& input);
+RcppExport SEXP _lmvet_cpp_coefficient_names(SEXP inputSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type input(inputSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_coefficient_names(input));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_thin_scatter
 Rcpp::List cpp_thin_scatter(const Rcpp::NumericVector& x, const Rcpp::NumericVector& y, int cells);
 RcppExport SEXP _lmvet_cpp_thin_scatter(SEXP xSEXP, SEXP ySEXP, SEXP cellsSEXP) {
@@ -440,6 +450,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_lmvet_cpp_q_score", (DL_FUNC) &_lmvet_cpp_q_score, 3},
     {"_lmvet_cpp_unbeaten", (DL_FUNC) &_lmvet_cpp_unbeaten, 5},
     {"_lmvet_cpp_count_columns", (DL_FUNC) &_lmvet_cpp_count_columns, 1},
+    {"_lmvet_cpp_coefficient_names", (DL_FUNC) &_lmvet_cpp_coefficient_names, 1},
     {"_lmvet_cpp_thin_scatter", (DL_FUNC) &_lmvet_cpp_thin_scatter, 3},
     {"_lmvet_cpp_bin_scatter", (DL_FUNC) &_lmvet_cpp_bin_scatter, 3},
     {"_lmvet_cpp_longest_run", (DL_FUNC) &_lmvet_cpp_longest_run, 2},
