@@ -75,10 +75,6 @@ model_flags <- function(labels, scores, patterns) {
 }
 
 formula_text <- function(set) {
-  text <- function(model) {
-    formula <- model$terms
-    attributes(formula) <- NULL
-    formula
-  }
-  gsub("\n    ", "", as.character(lapply(set$models, text)), fixed = TRUE)
+  formulas <- lapply(seq_along(set$models), rewritten_formula, set = set)
+  gsub("\n    ", "", as.character(formulas), fixed = TRUE)
 }

@@ -19,7 +19,7 @@
 #'
 #' @param x A comparison from [compare_models()], or one fit (`lm` or [fit_ols()]).
 #' @param rows `NULL` to leave out each row in turn, or a group to leave out together: a character
-#'   vector of row names, or a numeric or logical vector that picks rows of the data as
+#'   vector of row names, or a logical vector or positive numbers that pick rows of the data as
 #'   `data[rows, ]` would.
 #' @param model A string: the candidate whose coefficients are followed. By default, the one with
 #'   the lowest AIC.
@@ -45,7 +45,7 @@
 #' deletion_sensitivity(cmp, rows = c("Maserati Bora", "Ford Pantera L"))
 #' @export
 deletion_sensitivity <- function(x, rows = NULL, model = NULL) {
-  refuse_partitioned(x, "`deletion_sensitivity()`")
+  check_models_given(x, "`deletion_sensitivity()`")
   set <- as_model_set(x, label = fit_label(substitute(x)))
   table <- ranking_table(x, set)
   race <- deletion_race(set, table)

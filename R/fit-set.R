@@ -35,7 +35,7 @@ stored_fit_set <- function(fit, label, data) {
   set <- frame_set(frame, fit[["contrasts"]], fit[["call"]], places, label)
   set$models[[1L]]$tol <- own$tol %||% fit[["qr"]]$tol
   set$models[[1L]]$extra_parameters <- fit[["extra_parameters"]]
-  set <- add_raw_data(set, 1L, own$raw)
+  set <- add_raw_data(with_sized_predvars(set, 1L), 1L, own$raw)
   set <- complete_raw_data(drop_zero_weights(set), data, environment(fit[["terms"]]))
   model <- set$models[[1L]]
   environment(set$models[[1L]]$terms) <- terms_environment(model$terms, names(model$raw))

@@ -15,7 +15,7 @@ model_predictors <- function(set, i) {
   sources[vapply(values, is.factor, NA)] <- NA
   is_shared <- !is.na(sources) & sources %in% sources[duplicated(sources)]
   predictors <- lapply(seq_along(values), function(k) {
-    is_basis <- NCOL(values[[k]]) > 1L
+    is_basis <- NCOL(values[[k]]) > 1L || rlang::is_call(expressions[[k]], basis_functions)
     if (!is.na(sources[k]) && (is_basis || is_shared[k])) {
       lapply(raw[sources[k]], plain_numbers)
     } else if (is.matrix(values[[k]])) {

@@ -35,7 +35,8 @@ with_named_formula <- function(call) {
 
 # The `call` of model `i` in a form that the user can run, formula first, and the `data` that it
 # names if they can be found. `lapply()`, `do.call()` and pipes leave calls such as
-# `FUN(formula = X[[i]], data = ..1)`. `given` is the `expr` and `data` of the user's argument.
+# `FUN(formula = X[[i]], data = ..1)`. `given` has the `expr` and `data` of the user's `data`
+# argument, and the expression `x` of the fit, or of the result that `holds_models`.
 runnable_call <- function(set, i, given) {
   call <- set$models[[i]]$call
   if (!rlang::is_call(call, c("lm", "aov", "glm", "fit_ols"))) {
@@ -44,9 +45,33 @@ runnable_call <- function(set, i, given) {
   }
   source <- data_for_call(set, i, given)
   call$data <- source$expr
+  call$weights <- weights_for_call(set, i, source$data, given)
   named <- as.list(call)[!rlang::names2(call) %in% c("", "formula")]
-  formula <- as.call(as.list(model_formula(set, i)))
+  formula <- as.call(as.list(tidy_formula(set, i)))
   list(call = as.call(c(call[[1L]], formula, named)), data = source$data)
+}
+
+# R expands `y ~ . - z` to `y ~ (x + z) - z`. That `z` matters only if it cost rows.
+tidy_formula <- function(set, i) {
+  formula <- model_formula(set, i)
+  model <- set$models[[i]]
+  drops_terms <- sum(!in_terms(model)) > 1L + length(attr(model$terms, "offset"))
+  if (drops_terms && uses_all_rows(set, i)) stats::update(formula, . ~ .) else formula
+}
+
+uses_all_rows <- function(set, i) {
+  isTRUE(set$models[[i]]$rows$total == NROW(model_response(set, i)))
+}
+
+# Weights that were local to the function that made the fit are taken from the fit itself.
+weights_for_call <- function(set, i, data, given) {
+  written <- set$models[[i]]$call$weights
+  if (!is.language(written) || !is.language(given$x) || !uses_all_rows(set, i)) return(written)
+  values <- attempt(eval(written, data, user_environment()))
+  if (same_column(values, model_weights(set, i))) return(written)
+  fit <- if (given$holds_models) call("get_model", given$x) else given$x
+  if (length(set$models) > 1L) fit$name <- names(set$models)[i]
+  call("weights", fit)
 }
 
 # The first expression that gives the model's data where the user is; failing that, the original.

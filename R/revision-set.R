@@ -17,9 +17,9 @@ revision_base <- function(set, i, given) {
   raw <- model_raw_data(set, 1L)
   model <- set$models[[1L]]
   list(
-    set = set, label = names(set$models), model = model, formula = model_formula(set, 1L),
+    set = set, label = names(set$models), model = model, formula = tidy_formula(set, 1L),
     expressions = expressions, scale = scale, predictors = predictors, fit = solve_model(set, 1L),
-    data = runnable$data, uses_all_rows = isTRUE(model$rows$total == length(scale$values)),
+    data = runnable$data, uses_all_rows = uses_all_rows(set, 1L),
     frame_terms = attr(model_frame(set, 1L), "terms"),
     known = c(expressions, lapply(names(raw), as.symbol), scale$variable),
     known_values = unname(c(model_variables(set, 1L), raw, list(scale$values)))

@@ -62,8 +62,8 @@
 #' | `driving_row` | the row that drives the gain, or `NA` |
 #' | `note` | what was changed and what the recheck found, in words |
 #'
-#' [compare_models()] accepts the result, or any element of `fit`. It needs `scale = "original"`
-#' when a revision transforms the response.
+#' [compare_models()] accepts the result, or any element of `fit`, beside fits or the comparison
+#' that was revised. It needs `scale = "original"` when a revision transforms the response.
 #'
 #' @seealso [autoplot.lmvet_revisions()], [deletion_sensitivity()]
 #' @examples
@@ -74,11 +74,15 @@
 #' @export
 suggest_revisions <- function(x, models = NULL, ..., data = NULL, alpha = NULL, order_by = NULL,
                               most = 3L) {
-  refuse_partitioned(x, "`suggest_revisions()`")
+  check_models_given(x, "`suggest_revisions()`")
   check_number(most, lower = 1, whole = TRUE)
-  given <- if (!is.null(data)) list(expr = substitute(data), data = data)
+  given <- list(
+    expr = if (!is.null(data)) substitute(data), data = data,
+    x = substitute(x), holds_models = !inherits(x, "lm")
+  )
   set <- as_model_set(x, data, label = fit_label(substitute(x)))
   chosen <- if (is.null(models)) leading_models(x, set) else match_models(models, names(set$models))
+  set <- Reduce(with_literal_constants, chosen, set)
   alpha <- alpha %||% attr(comparison_state(x)$patterns, "lmvet")$alpha %||% 0.05
   settings <- list(alpha = check_number(alpha, 0, 1), ...)
   if (!is.null(substitute(order_by))) {
@@ -101,6 +105,13 @@ suggest_revisions <- function(x, models = NULL, ..., data = NULL, alpha = NULL, 
       unchecked = setdiff(names(flags), patterns$model[patterns$checked])
     )
   )
+}
+
+check_models_given <- function(x, what) {
+  if (missing(x) || !is.object(x) || inherits(x, c("formula", "lmvet_patterns"))) {
+    abort_argument(if (!missing(x)) x, "x", "one fitted model or a result of compare_models()")
+  }
+  refuse_partitioned(x, what)
 }
 
 diagnose_with <- function(set, settings) {

@@ -215,3 +215,10 @@ test_that("a revision can be updated and revised again", {
   second <- checked_revisions(first)$fit[[1L]]
   expect_setequal(labels(terms(second)), c("x", "z", "I(x^2)", "I(z^2)"))
 })
+
+test_that("what is neither a fit nor a comparison is refused by name", {
+  for (f in c(suggest_revisions, deletion_sensitivity, selection_stability)) {
+    expect_error(f(), "`x` must be", class = "lmvet_bad_input")
+    expect_error(f(list(lm(mpg ~ wt, mtcars))), "`x` must be", class = "lmvet_bad_input")
+  }
+})
