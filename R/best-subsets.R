@@ -30,7 +30,7 @@
 #' @param weights,subset A numeric vector of weights, and a logical, integer or character vector of
 #'   rows. As in [lm()], they may name columns of `data`.
 #' @param max_nodes A number: the most work to spend, in nodes of the search tree. Large nodes
-#'   count as several, so that a million take a thread a second or two.
+#'   count as several.
 #' @inheritParams compare_models
 #'
 #' @return A comparison, as from [compare_models()], with the best model first. The models are

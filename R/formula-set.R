@@ -1,6 +1,8 @@
 # Formulas and a data frame become a model set, on the rows that are complete in all of them.
 # `weights` and `subset` are quosures or NULL; `call` is the fit_ols() call, less its formula.
-formula_set <- function(formulas, data, weights = NULL, subset = NULL, call = quote(fit_ols())) {
+# `shared` says that some models will lack variables that cost rows, as a search's do.
+formula_set <- function(formulas, data, weights = NULL, subset = NULL, call = quote(fit_ols()),
+                        shared = length(formulas) > 1L) {
   total <- nrow(check_data(data))
   columns <- data_columns(data)
   terms <- formula_terms(formulas, data)
@@ -28,7 +30,7 @@ formula_set <- function(formulas, data, weights = NULL, subset = NULL, call = qu
   prepared <- prepare_pool(pool, names, roles, c(in_models, weights_id[weights_id > 0L]))
   pool <- prepared$pool
   gappy <- found$expressions[prepared$gappy[prepared$gappy %in% in_models]]
-  if (length(gappy) && length(terms) > 1L) {
+  if (length(gappy) && shared) {
     call$subset <- shared_subset(gappy, pool[[rows$index]], !is.null(chosen) || prepared$has_blanks)
   }
 

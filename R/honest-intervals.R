@@ -84,6 +84,7 @@ confint.lmvet_stability <- function(object, parm, level = 0.95, ...) {
   check_dots_empty(...)
   check_number(level, 1e-6, 1 - 1e-9)
   family <- object$family
+  if (length(family$searched)) abort_bad_input("{unrepeated_search(family)}")
   if (family$df < 1) {
     abort_bad_input(c(
       "Intervals that allow for the selection need an estimate of the error variance.",

@@ -16,6 +16,7 @@
 #   call       the call of a stored fit, or that of `fit_ols()` for a formula
 #   tol        NULL, or the rank tolerance of a stored fit
 #   extra_parameters  NULL, or how many more were estimated (a shift, the weights)
+#   searched   NULL, or TRUE when a search chose its terms
 #
 # Only `fit_ols()` keeps rows of weight zero in a set.
 new_model_set <- function(pool, models) {

@@ -2,21 +2,19 @@
 
 # The set with every model's rows in the order of the first model compared.
 in_first_row_order <- function(set) {
-  for (i in seq_along(set$models)) {
-    model <- set$models[[i]]
-    if (is.null(model$alignment)) next
-    used <- setdiff(c(model$variables, model$weights, model$offset, model$raw, model$rows$names), 0)
-    move <- function(positions) {
-      replace(positions, positions > 0L, length(set$pool) + match(positions[positions > 0L], used))
-    }
-    fields <- c("variables", "weights", "offset", "raw")
-    model[fields] <- lapply(model[fields], move)
-    model$rows[c("names", "index")] <- list(move(model$rows$names), 0L)
-    set$pool <- c(set$pool, lapply(set$pool[used], take_rows, model$alignment))
-    model["alignment"] <- list(NULL)
-    set$models[[i]] <- model
-  }
-  set
+  aligned <- vapply(set$models, function(model) !is.null(model$alignment), NA)
+  if (!any(aligned)) return(set)
+  combine_sets(lapply(seq_along(set$models), function(i) {
+    one <- select_models(set, i)
+    model <- one$models[[1L]]
+    if (!aligned[i]) return(one)
+    used <- unique(c(
+      model$variables, model$raw, model$weights, model$offset, model$rows$names, model$rows$index
+    ))
+    one$pool[used] <- lapply(one$pool[used], take_rows, model$alignment)
+    one$models[[1L]]$alignment <- NULL
+    one
+  }))
 }
 
 # Element (i, j) says whether model i is a special case of model j. That takes the same response

@@ -73,7 +73,16 @@ print_term_shares <- function(terms, most = 30L) {
   }
 }
 
+unrepeated_search <- function(family) {
+  paste0(
+    "There are no intervals that allow for the selection: the search that picked ",
+    list_words(family$searched, 3L), " was not repeated. Give the result of the search itself to ",
+    "selection_stability()."
+  )
+}
+
 print_intervals <- function(x, level = 0.95) {
+  if (length(x$family$searched)) return(print_paragraph(unrepeated_search(x$family)))
   if (x$family$df < 1) {
     return(print_paragraph(paste(
       "There are no intervals that allow for the selection: together, the models on offer fit",

@@ -24,10 +24,16 @@ order_by_criterion <- function(scores, criterion) {
 # The full model's `set`, and functions that give the `triangle` or the comparison of any set on
 # its pool. `call` is the `fitting_call()`.
 search_source <- function(formula, data, weights, subset, call) {
+  if (inherits(formula, "lm")) {
+    abort_bad_input(c(
+      "{.arg formula} must be a formula, not a fitted model.",
+      i = "Give {.code formula(fit)}, with the fit's data and any weights."
+    ))
+  }
   if (!inherits(formula, "formula")) abort_argument(formula, "formula", "a formula")
   if (inherits(data, "lmvet_partitions")) return(partition_source(formula, data, weights, subset))
   list(
-    set = formula_set(list(`full model` = formula), data, weights, subset, call),
+    set = formula_set(list(`full model` = formula), data, weights, subset, call, shared = TRUE),
     triangle = function(set) cpp_search_triangle(engine_input(set), thread_count()),
     compare = new_comparison
   )
@@ -143,6 +149,7 @@ submodel <- function(formula, used, model) {
   attr(model$terms, "predvars") <- attr(full, "predvars")[c(1L, used + 1L)]
   attr(model$terms, "dataClasses") <- attr(full, "dataClasses")[used] # nolint: object_name_linter.
   model$variables <- model$variables[used]
+  model$searched <- TRUE
   model$raw <- model$raw[names(model$raw) %in% c(names(model$variables), all.vars(formula))]
   model
 }

@@ -45,7 +45,7 @@
 #'   is correlated with the others was left out.
 #' * They assume independent normal errors of constant (weighted) variance, and estimate it from the
 #'   union of the models on offer, which must leave a residual. Models that you tried and did not
-#'   offer are not allowed for.
+#'   offer are not allowed for, so a comparison that holds the result of a search gets no intervals.
 #' * The multiplier is simulated for up to about 16 terms. Beyond that an upper bound takes its
 #'   place, and the intervals are wider than they need be. Scheffe's multiplier, the widest, is used
 #'   when a path can add terms whose coefficients depend on their order (aliased or recoded ones).
@@ -106,7 +106,8 @@ selection_stability <- function(x, times = 1000, ..., scheme = "subsample", frac
   check_number(times, 1, 1e6, whole = TRUE)
   scheme <- check_choice(scheme, c("subsample", "bootstrap"))
   check_number(fraction, 0.01, 0.99)
-  selection <- as_selection(x, if (!is.null(criterion)) check_criterion(criterion))
+  if (!is.null(criterion)) criterion <- check_criterion(criterion)
+  selection <- as_selection(if (!missing(x)) x, criterion)
   labels <- names(selection$set$models)
   chosen <- check_chosen_label(chosen %||% selection$winner, labels)
   rows <- NROW(model_response(selection$set, 1L))

@@ -94,13 +94,17 @@ candidate_selection <- function(set, state, criterion) {
     ))
   }
   if (criterion == "adj_r_squared") check_r_squared_comparable(set)
-  set <- in_one_row_order(set)
+  # A resample must draw the same observations for every model.
+  set <- in_first_row_order(set)
   input <- engine_input(select_models(set, field))
   slopes <- if (anyNA(scores$rss)) lapply(response_scales(set), `[[`, "log_slopes")[field]
   best <- intersect(order_by_criterion(scores, criterion), field)[1L]
   list(
     set = set, winner = names(set$models)[best], rank = max(scores$p[field]),
-    words = paste("the comparison by", criterion_words(criterion)),
+    words = paste0(
+      "the comparison by ", criterion_words(criterion),
+      if (!all(state$eligible[rows])) paste(" among the candidates with", list_words(state$keep))
+    ),
     run = function(plan, seeds) {
       winners <- cpp_resample_candidates(
         input, slopes %||% vector("list", length(field)), criterion, plan, seeds, thread_count()
@@ -108,8 +112,16 @@ candidate_selection <- function(set, state, criterion) {
       c(NA, field)[winners + 1L]
     },
     tally = function(winners, chosen) tally_candidates(winners, chosen, set),
-    family = function(chosen) candidate_family(set, chosen, field)
+    family = function(chosen) offered_family(state, chosen)
   )
+}
+
+# Models that were dropped from the table were on offer too. So were all those behind a `searched`
+# candidate, but they are not known here.
+offered_family <- function(state, chosen) {
+  offered <- which(state$eligible & state$scores$exact == 0)
+  family <- candidate_family(in_first_row_order(state$set), chosen, offered)
+  c(family, list(searched = searched_models(state$set)))
 }
 
 # R-squared has another baseline without an intercept, with other weights or with another offset.
@@ -123,23 +135,6 @@ check_r_squared_comparable <- function(set) {
     "Adjusted R-squared cannot rank models whose intercepts, offsets or weights differ.",
     i = "Use {.code criterion = \"AIC\"}."
   ))
-}
-
-# A resample must draw the same observations for every model.
-in_one_row_order <- function(set) {
-  aligned <- vapply(set$models, function(model) !is.null(model$alignment), NA)
-  if (!any(aligned)) return(set)
-  combine_sets(lapply(seq_along(set$models), function(i) {
-    one <- select_models(set, i)
-    model <- one$models[[1L]]
-    if (!aligned[i]) return(one)
-    used <- unique(c(
-      model$variables, model$raw, model$weights, model$offset, model$rows$names, model$rows$index
-    ))
-    one$pool[used] <- lapply(one$pool[used], take_rows, model$alignment)
-    one$models[[1L]]$alignment <- NULL
-    one
-  }))
 }
 
 # A resample that every candidate fits exactly has no winner, and does not count.

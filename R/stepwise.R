@@ -30,8 +30,9 @@
 #'   each model visited: `step`, `move` (`"start"`, `"drop"` or `"add"`), `term`, `p` (the rank),
 #'   `rss`, `AIC`, `AICc`, `BIC` and `adj_r_squared`.
 #'
-#'   With missing values, `lm(formula(x), data)` may use more rows than the search did.
-#'   [get_model()] on `compare_models(x)` gives the fit on the search's own rows.
+#'   [get_model()] gives the end model's fit, and `coef()`, `predict()`, `fitted()`, `residuals()`,
+#'   `AIC()` and `plot()` use it. It has the search's own rows; with missing values,
+#'   `lm(formula(x), data)` may use more.
 #' @examples
 #' path <- stepwise(mpg ~ ., data = mtcars)
 #' path
@@ -144,5 +145,5 @@ printed_path <- function(path, search) {
     path$step, moves, path$p, format_distinct(scores, decimals),
     c("", sprintf("%.*f", decimals, changes + 0))
   )
-  list2DF(stats::setNames(shown, c("step", "move", "p", search$criterion, "change")))
+  list2DF(stats::setNames(shown, c("step", "move", "coefficients", search$criterion, "change")))
 }

@@ -11,7 +11,15 @@ verdict <- function(state, markup) {
 }
 
 comparison_notes <- function(state) {
-  c(state$notes, state$extra$fragile$note)
+  searched <- if (is.null(state$extra$search)) searched_models(state$set)
+  c(state$notes, state$extra$fragile$note, if (length(searched)) {
+    paste0("A search on these rows picked ", list_words(searched, 3L), ", which flatters ",
+           if (length(searched) == 1L) "its" else "their", " scores.")
+  })
+}
+
+searched_models <- function(set) {
+  names(Filter(function(model) isTRUE(model[["searched"]]), set$models))
 }
 
 # The models that take part in the ranking, from the lowest AIC up.

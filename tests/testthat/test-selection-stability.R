@@ -109,3 +109,13 @@ test_that("long winners are shown by how they differ from the selected model", {
   }
   expect_output(print(stability), "selected [-+] the_long_name")
 })
+
+test_that("dropping the losers from a table does not narrow the winner's intervals", {
+  cmp <- compare_models(list(mpg ~ wt + hp, mpg ~ qsec + drat, mpg ~ disp), data = mtcars)
+  expect_equal(confint(selection_stability(cmp[1, ], 5)), confint(selection_stability(cmp, 5)))
+})
+
+test_that("the printout says when keep terms narrow the field", {
+  cmp <- compare_models(list(mpg ~ wt + hp, mpg ~ am), data = mtcars, keep = "am")
+  expect_output(print(selection_stability(cmp, 5)), "among the candidates with am")
+})

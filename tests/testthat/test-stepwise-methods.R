@@ -1,0 +1,20 @@
+test_that("a path answers for its end model as step() does", {
+  path <- stepwise(mpg ~ wt + hp + drat, mtcars)
+  reference <- step(lm(mpg ~ wt + hp + drat, mtcars), trace = 0)
+  for (method in c(coef, fitted, residuals, AIC)) expect_equal(method(path), method(reference))
+  expect_equal(predict(path, mtcars[1:3, ]), predict(reference, mtcars[1:3, ]))
+  expect_s3_class(autoplot(path), "ggplot")
+  expect_identical(tidy(path), path$path)
+  expect_output(print(summary(path)), "coefficients +AIC")
+})
+
+test_that("no interval passes for honest when it ignores a search", {
+  path <- stepwise(mpg ~ wt + hp + drat, mtcars)
+  expect_error(confint(path), "selection_stability", class = "lmvet_bad_input")
+  cmp <- compare_models(path, lm(mpg ~ wt, mtcars))
+  expect_error(confint(cmp), "selection_stability", class = "lmvet_bad_input")
+  expect_match(model_memo(cmp, "path"), "A search on these rows picked path")
+  stability <- selection_stability(cmp, 10)
+  expect_output(print(stability), "There are no intervals")
+  expect_error(confint(stability), "search that picked", class = "lmvet_bad_input")
+})
