@@ -25,6 +25,7 @@ unpack_candidates <- function(x, expression, name) {
     fits <- Filter(Negate(is.null), x$fit)
     return(fits[!duplicated(names(fits))])
   }
+  if (inherits(x, "lmvet_comparison")) return(comparison_candidates(x))
   if (!is.list(x) || (is.object(x) && !inherits(x, c("list", "AsIs")))) {
     return(stats::setNames(list(x), if (nzchar(name)) name else symbol_name(expression)))
   }
@@ -33,7 +34,26 @@ unpack_candidates <- function(x, expression, name) {
     symbols <- vapply(as.list(expression)[-1L], symbol_name, "")
     labels[!nzchar(labels)] <- symbols[!nzchar(labels)]
   }
-  stats::setNames(unclass(x), labels)
+  unpack_results(stats::setNames(unclass(x), labels))
+}
+
+unpack_results <- function(x) {
+  holds_models <- vapply(x, inherits, NA, c("lmvet_comparison", "lmvet_revisions"))
+  if (!any(holds_models)) return(x)
+  unlist(recursive = FALSE, lapply(seq_along(x), function(i) {
+    if (holds_models[i]) unpack_candidates(x[[i]], NULL, "") else x[i]
+  }))
+}
+
+# Each model that is left in a comparison, in a set of its own.
+comparison_candidates <- function(x) {
+  refuse_partitioned(x, "Comparing these models again")
+  set <- as_model_set(x)
+  lapply(stats::setNames(nm = names(set$models)), function(label) {
+    one <- select_models(set, label)
+    one$models[[1L]]$alignment <- NULL
+    structure(list(set = one), class = "lmvet_candidate")
+  })
 }
 
 symbol_name <- function(expression) {
@@ -67,7 +87,7 @@ check_candidates <- function(candidates) {
 candidate_set <- function(candidates, is_formula, data, from_formulas) {
   if (all(is_formula)) return(from_formulas(candidates))
   check_candidates(candidates[!is_formula])
-  is_path <- vapply(candidates, inherits, NA, "lmvet_stepwise")
+  is_path <- vapply(candidates, inherits, NA, c("lmvet_stepwise", "lmvet_candidate"))
   is_fit <- !is_formula & !is_path
   sets <- lapply(names(candidates)[is_path], function(label) {
     set <- candidates[[label]]$set

@@ -40,7 +40,8 @@
 #' both packages attached, the later one wins: write `lmvet::compare_models()` for this one.
 #'
 #' @param models A list of fits ([lm()], [aov()], Gaussian-identity [glm()] or [fit_ols()]) or of
-#'   formulas; or one fit or formula. Results of [stepwise()] and [suggest_revisions()] count too.
+#'   formulas; or one fit or formula. Results of [stepwise()] and [suggest_revisions()] count too,
+#'   and so do the models of an earlier comparison.
 #' @param ... More fits or formulas, as in `compare_models(m1, m2, m3)`.
 #' @param data A data frame, or [partitions()]. Formulas need it. For fits it is optional, and
 #'   supplies columns that a fit does not store, such as the `hp` behind `ns(hp, 3)`.

@@ -111,7 +111,7 @@ table_key <- function(starred, columns, hidden, markup) {
 no_verdict <- function(state, rows, markup) {
   sprintf(
     paste("This is %s of the %s compared, so no verdict is given. AIC differences and weights",
-          "refer to all of them. For a fresh ranking, pass the models you want to %s."),
+          "refer to all of them. For a fresh ranking, pass this table to %s."),
     format_count(length(rows)), count_of(nrow(state$table), "model"),
     markup$code("compare_models()")
   )

@@ -10,7 +10,7 @@
 #' | dropping or changing columns, adding or repeating rows | a plain data frame | is gone |
 #'
 #' After models are dropped, `delta_AIC`, `weight` and `sweet_spot` still refer to the whole
-#' comparison. To rank the remaining models afresh, pass them to [compare_models()].
+#' comparison. To rank the remaining models afresh, pass the subset to [compare_models()].
 #'
 #' @param x A comparison from [compare_models()] or [best_subsets()].
 #' @param row.names,optional,... Passed to the method for data frames.

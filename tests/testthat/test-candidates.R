@@ -26,3 +26,15 @@ test_that("what is not a model is named", {
   expect_error(compare_models(mpg ~ wt, mtcars), "data = ", class = "lmvet_bad_input")
   expect_error(compare_models(small, dignose = FALSE), "dignose", class = "lmvet_bad_input")
 })
+
+test_that("a comparison's models can be compared again, beside their revisions", {
+  a <- lm(mpg ~ wt, mtcars)
+  b <- lm(mpg ~ hp, mtcars[32:1, ])
+  c <- lm(mpg ~ qsec, mtcars)
+  cmp <- compare_models(a, b, c)
+  expect_equal(compare_models(cmp[2:3, ])$delta_AIC, AIC(b, c)$AIC - AIC(b))
+  revisions <- suggest_revisions(cmp, most = 1)
+  again <- compare_models(cmp, revisions, scale = "original")
+  expect_equal(again$AIC, c(AIC(a, b, c)$AIC, AIC(a) + unique(revisions$delta_AIC)))
+  expect_equal(compare_models(list(cmp, revisions), scale = "original")$AIC, again$AIC)
+})
