@@ -186,6 +186,9 @@ ranking_words <- function(table, plotted) {
   lowest <- labels[which(table$delta_AIC <= criterion_noise(table))]
   sweet <- labels[table$sweet_spot %in% TRUE]
   among <- if (plotted < nrow(table)) paste(" of all", format_count(nrow(table))) else ""
+  if (length(sweet) && identical(lowest, sweet)) {
+    return(paste0("Lowest AIC", among, ", and the sweet spot: ", sweet, "."))
+  }
   paste(c(
     if (length(lowest)) paste0("Lowest AIC", among, ": ", list_words(lowest, 2L), "."),
     if (length(sweet)) paste0("Sweet spot: ", sweet, ".")

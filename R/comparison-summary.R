@@ -32,6 +32,8 @@ summary.lmvet_comparison <- function(object, ..., n = 20) {
   state <- comparison_state(object)
   rows <- comparison_rows(object)[leading_rows(object, check_most_models(n))]
   table <- state$table[rows, ]
+  # Nested models share a response, so their own scale serves where the table shows none.
+  if (anyNA(table$rss)) table$rss <- score_models(select_models(state$set, rows))$rss
   # A sample of the rows can make models look nested that are not.
   within <- if (is_partitioned(object)) {
     diag(length(rows)) == 1

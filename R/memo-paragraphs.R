@@ -101,7 +101,9 @@ memo_parsimony <- function(state, i, markup) {
     describe_sweet_spot(state, sweet, markup, "The sweet spot is"),
     rule,
     if (sweet != i) describe_trade(state, i, sweet, markup),
-    if (state$table$p[i] > state$table$p[sweet]) "So the choice is larger than the scores require."
+    if (state$table$p[i] > state$table$p[sweet] && !clearly_beats(state, i, sweet)) {
+      "So the choice is larger than the scores require."
+    }
   )
 }
 

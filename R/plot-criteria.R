@@ -70,7 +70,7 @@ criteria_plot <- function(points) {
   sweet <- points[points$sweet_spot, ]
   frontier <- points[points$frontier, ]
   joined <- frontier[frontier$panel %in% frontier$panel[duplicated(frontier$panel)], ]
-  corners <- do.call(rbind, lapply(split(points, points$panel), function(part) {
+  corners <- do.call(rbind, lapply(unname(split(points, points$panel)), function(part) {
     y <- range(points$y[points$family == part$family[1L]])
     data.frame(panel = part$panel[1L], x = range(points$x) + c(-0.3, 0.3), y = y)
   }))

@@ -14,7 +14,8 @@ autoplot.lmvet_stability <- function(object, ...) {
     ggplot2::scale_fill_manual(values = c(`TRUE` = "grey25", `FALSE` = "grey75"), guide = "none") +
     ggplot2::labs(
       title = "How often each model wins and each term is chosen",
-      subtitle = stability_sentence(object), x = "Share of resamples", y = NULL,
+      subtitle = wrapped_line(stability_sentence(object)),
+      x = "Share of resamples", y = NULL,
       caption = "Dark bars: the selected model and its terms."
     ) +
     theme_lmvet() +

@@ -16,7 +16,7 @@ theme_lmvet <- function(base_size = 10) {
       plot.background = ggplot2::element_rect(colour = NA, fill = "white"),
       plot.caption = ggplot2::element_text(colour = "grey35", hjust = 0),
       plot.caption.position = "plot",
-      plot.subtitle = ggplot2::element_text(colour = "grey25"),
+      plot.subtitle = ggplot2::element_text(colour = "grey25", size = ggplot2::rel(0.9)),
       plot.title = ggplot2::element_text(face = "bold", size = ggplot2::rel(1.1)),
       plot.title.position = "plot",
       strip.text = ggplot2::element_text(hjust = 0, margin = ggplot2::margin(2, 0, 2, 0))

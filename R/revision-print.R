@@ -31,7 +31,7 @@ print_revision <- function(x, k) {
     resolved = "Resolved", persists = "Persists", new_pattern = "New pattern",
     investigate = "Investigate"
   )[x$outcome[k]]
-  if (!is.na(x$delta_AIC[k])) verdict <- paste0(verdict, ", AIC ", format_gap(x$delta_AIC[k]))
+  if (!is.na(x$delta_AIC[k])) verdict <- paste0(verdict, ", ", aic_gain(x$delta_AIC[k]))
   before <- seq_len(k - 1L)
   is_repeat <- x$call[before] == x$call[k] & x$model[before] == x$model[k] &
     (!is.na(x$revision[k]) | x$note[before] == x$note[k])
@@ -39,6 +39,10 @@ print_revision <- function(x, k) {
   note <- if (is.na(earlier)) x$note[k] else paste0("The same as ", earlier, ".")
   print_paragraph(paste0(number, " ", verdict, ". ", note), indent = 2L, exdent = indent)
   if (is.na(earlier)) writeLines(paste0(strrep(" ", indent), code_lines(x$call[k], indent)))
+}
+
+aic_gain <- function(delta) {
+  paste("AIC lower by", format_gap(-delta))
 }
 
 # R's deparser breaks lines only where the code still runs.
@@ -112,8 +116,8 @@ autoplot.lmvet_revisions <- function(object, revisions = NULL, ...) {
   refitted <- shown[!is.na(shown$revision) & !duplicated(shown$revision), ]
   words <- if (nrow(refitted)) {
     list(title = "Before and after revision", subtitle = paste0(
-      refitted$revision, ": ", sub("_", " ", refitted$outcome), ", AIC ",
-      format_gap(refitted$delta_AIC), ".", collapse = " "
+      refitted$revision, ": ", sub("_", " ", refitted$outcome), ", ",
+      aic_gain(refitted$delta_AIC), ".", collapse = " "
     ))
   }
   residual_panels(set, patterns, titles, words = as.list(words))

@@ -52,8 +52,9 @@ ranking_verdict <- function(x, state) {
   opening <- paste0(state$winner, " has the lowest AIC, by ", format_gap(state$lead), ". ")
   changes <- sum(x$changes_best, na.rm = TRUE)
   if (changes > 0L) {
-    return(paste0(opening, "That changes without ", if (changes > 1L) "any one of ",
-                  count_of(changes, "row"), "."))
+    rows <- paste("any one of", count_of(changes, "row"))
+    if (changes == 1L) rows <- paste("row", x$row[which(x$changes_best)])
+    return(paste0(opening, "That changes without ", rows, "."))
   }
   if (all(is.na(x$lead))) return(paste0(opening, "Too few rows are left to test that."))
   closest <- which.min(x$lead)

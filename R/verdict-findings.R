@@ -35,7 +35,7 @@ state_remaining <- function(state, markup) {
       c(describe_faults(state, flagged, markup), describe_alternatives(state, leaders, markup))
     },
     describe_calm(state, setdiff(leaders, flagged), markup),
-    describe_next_call(state, flagged, markup)
+    describe_next_call(state, flagged, markup, if (all(leaders %in% flagged)) "it" else "the flag")
   )
 }
 
@@ -87,7 +87,7 @@ describe_unchecked <- function(checks) {
   if (length(skipped)) paste0("Could not be checked: ", toString(skipped), ".")
 }
 
-describe_next_call <- function(state, flagged, markup) {
+describe_next_call <- function(state, flagged, markup, what) {
   if (length(flagged) == 0L) {
     return(sprintf("Next: %s to see for yourself.", markup$code("autoplot()")))
   }
@@ -95,5 +95,5 @@ describe_next_call <- function(state, flagged, markup) {
   then <- if (about_rows) "deletion_sensitivity()" else "suggest_revisions()"
   # Both of those need every row in memory.
   if (isTRUE(state$extra$partitioned)) then <- "residual_patterns()"
-  sprintf("Next: %s to see it, then %s.", markup$code("autoplot()"), markup$code(then))
+  sprintf("Next: %s to see %s, then %s.", markup$code("autoplot()"), what, markup$code(then))
 }

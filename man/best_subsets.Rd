@@ -37,7 +37,7 @@ Keeping an interaction keeps its margins.}
 rows. As in \code{\link[=lm]{lm()}}, they may name columns of \code{data}.}
 
 \item{max_nodes}{A number: the most work to spend, in nodes of the search tree. Large nodes
-count as several, so that a million take a thread a second or two.}
+count as several.}
 }
 \value{
 A comparison, as from \code{\link[=compare_models]{compare_models()}}, with the best model first. The models are

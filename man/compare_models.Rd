@@ -21,7 +21,8 @@ compare_models(
 }
 \arguments{
 \item{models}{A list of fits (\code{\link[=lm]{lm()}}, \code{\link[=aov]{aov()}}, Gaussian-identity \code{\link[=glm]{glm()}} or \code{\link[=fit_ols]{fit_ols()}}) or of
-formulas; or one fit or formula. Results of \code{\link[=stepwise]{stepwise()}} and \code{\link[=suggest_revisions]{suggest_revisions()}} count too.}
+formulas; or one fit or formula. Results of \code{\link[=stepwise]{stepwise()}} and \code{\link[=suggest_revisions]{suggest_revisions()}} count too,
+and so do the models of an earlier comparison.}
 
 \item{...}{More fits or formulas, as in \code{compare_models(m1, m2, m3)}.}
 

@@ -29,7 +29,7 @@ the verbs of dplyr. No value is recomputed. What is printed depends on what is l
 
 
 After models are dropped, \code{delta_AIC}, \code{weight} and \code{sweet_spot} still refer to the whole
-comparison. To rank the remaining models afresh, pass them to \code{\link[=compare_models]{compare_models()}}.
+comparison. To rank the remaining models afresh, pass the subset to \code{\link[=compare_models]{compare_models()}}.
 }
 \examples{
 cmp <- compare_models(list(a = mpg ~ wt, b = mpg ~ wt + hp, c = mpg ~ hp), data = mtcars)

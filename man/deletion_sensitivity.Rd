@@ -13,7 +13,7 @@ deletion_sensitivity(x, rows = NULL, model = NULL)
 \item{x}{A comparison from \code{\link[=compare_models]{compare_models()}}, or one fit (\code{lm} or \code{\link[=fit_ols]{fit_ols()}}).}
 
 \item{rows}{\code{NULL} to leave out each row in turn, or a group to leave out together: a character
-vector of row names, or a numeric or logical vector that picks rows of the data as
+vector of row names, or a logical vector or positive numbers that pick rows of the data as
 \code{data[rows, ]} would.}
 
 \item{model}{A string: the candidate whose coefficients are followed. By default, the one with

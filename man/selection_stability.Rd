@@ -115,7 +115,7 @@ model's other terms. This differs from the effect in the full model when a real 
 is correlated with the others was left out.
 \item They assume independent normal errors of constant (weighted) variance, and estimate it from the
 union of the models on offer, which must leave a residual. Models that you tried and did not
-offer are not allowed for.
+offer are not allowed for, so a comparison that holds the result of a search gets no intervals.
 \item The multiplier is simulated for up to about 16 terms. Beyond that an upper bound takes its
 place, and the intervals are wider than they need be. Scheffe's multiplier, the widest, is used
 when a path can add terms whose coefficients depend on their order (aliased or recoded ones).

@@ -51,8 +51,8 @@ A data frame of class \code{lmvet_revisions}, with the best revision of each mod
 }
 
 
-\code{\link[=compare_models]{compare_models()}} accepts the result, or any element of \code{fit}. It needs \code{scale = "original"}
-when a revision transforms the response.
+\code{\link[=compare_models]{compare_models()}} accepts the result, or any element of \code{fit}, beside fits or the comparison
+that was revised. It needs \code{scale = "original"} when a revision transforms the response.
 }
 \description{
 For each pattern that \code{\link[=residual_patterns]{residual_patterns()}} flags, proposes a few changes to the model, refits

@@ -35,7 +35,7 @@ test_that("a sorted or subsetted comparison shows its own models, in its own ord
   expect_identical(unique(autoplot(cmp[3:1, ])$data$model), c("c", "b", "a"))
   figure <- autoplot(cmp[2:1, ])
   expect_identical(unique(figure$data$model), c("b", "a"))
-  expect_match(figure$labels$subtitle, "Lowest AIC of all 3: c")
+  expect_match(figure$labels$subtitle, "Lowest AIC of all 3, and the sweet spot: c")
   expect_match(levels(figure$data$panel)[1L], sprintf("b, delta AIC %.1f", cmp$delta_AIC[2L]))
   expect_identical(unique(autoplot(cmp[3:1, ], models = 1:2)$data$model), c("c", "b"))
   expect_true("Normal quantile" %in% autoplot(cmp, models = "b")$data$axis)
@@ -88,4 +88,9 @@ test_that("bad arguments are refused by name", {
   expect_error(autoplot(cmp, models = mean), "models", class = "lmvet_bad_input")
   expect_error(autoplot(cmp, max_rows = 0), "max_rows", class = "lmvet_bad_input")
   expect_error(plot(fit_ols(mpg ~ wt, mtcars), colour = 1), "colour", class = "lmvet_bad_input")
+})
+
+test_that("a model that is both lowest and the sweet spot is named once", {
+  cmp <- compare_models(list(a = mpg ~ qsec, b = mpg ~ wt), data = mtcars)
+  expect_identical(autoplot(cmp)$labels$subtitle, "Lowest AIC, and the sweet spot: b.")
 })

@@ -55,3 +55,10 @@ test_that("a sample of partitioned data decides no nesting", {
   expect_equal(nrow(result$tests), 0)
   expect_match(printed_text(result), "Nesting cannot be decided")
 })
+
+test_that("F tests are those of anova() on the original scale too", {
+  small <- lm(log(mpg) ~ wt, mtcars)
+  large <- lm(log(mpg) ~ wt + hp, mtcars)
+  tests <- summary(compare_models(lm(mpg ~ wt, mtcars), small, large, scale = "original"))$tests
+  expect_equal(tests$statistic, anova(small, large)$F[2])
+})

@@ -116,7 +116,7 @@ test_that("the printout and the plot name the row that changes the winner", {
   d <- data.frame(x = c(1:19, 40), y = c(1:19 + sin(1:19), 25), row.names = c(1:19, "{odd}"))
   cmp <- compare_models(list(line = y ~ x, curve = y ~ poly(x, 2)), data = d, diagnose = FALSE)
   result <- deletion_sensitivity(cmp)
-  expect_output(print(result), "That changes without 1 row.*\\{odd\\} +line")
+  expect_output(print(result), "That changes without row \\{odd\\}.*\\{odd\\} +line")
   expect_output(print(result[1:2, c("row", "best")]), "curve")
   figure <- autoplot(result)
   points <- ggplot2::layer_data(figure, 3L)

@@ -61,3 +61,8 @@ test_that("bad requests are refused by name", {
     model_memo(cmp, "m2", reasons = c(attend = "it matters"))
   })
 })
+
+test_that("a model that clearly beats the sweet spot is not called too large", {
+  cmp <- compare_models(list(kept = mpg ~ am, big = mpg ~ wt * hp), data = mtcars, keep = "am")
+  expect_false(grepl("larger than the scores require", model_memo(cmp, "big")))
+})
