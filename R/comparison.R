@@ -28,6 +28,8 @@ comparison_state <- function(x) {
 score_table <- function(set, scores) {
   ranked <- replace(scores$AIC, scores$exact == 1, NA)
   delta <- ranked - min(ranked, Inf, na.rm = TRUE)
+  # Two codings of one model tie, where rounding would put one of them ahead.
+  delta[which(delta < 1e-12 * scores$n)] <- 0
   support <- exp(-delta / 2)
   shared <- weights_are_shared(set)
   extra <- vapply(set$models, function(x) as.double(x$extra_parameters %||% 0), 0)

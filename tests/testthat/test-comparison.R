@@ -28,3 +28,9 @@ test_that("a long formula stays on one line", {
   expect_equal(str2lang(score_formulas(formula, data = mtcars)$formula)[[3]], formula[[3]])
   expect_false(grepl("\n", score_formulas(formula, data = mtcars)$formula))
 })
+
+test_that("two codings of the best model tie exactly, and the first is the sweet spot", {
+  table <- score_formulas(mpg ~ hp + I(hp^2), mpg ~ poly(hp, 2), mpg ~ hp, data = mtcars)
+  expect_identical(table$delta_AIC[1:2], c(0, 0))
+  expect_equal(table$sweet_spot, c(TRUE, FALSE, FALSE))
+})
