@@ -27,7 +27,7 @@
 #' * `vignette("best-score", package = "lmvet")`: when the best score is not enough, on [claims],
 #'   [repairs], [field_plots] and real data.
 #' * `vignette("methods", package = "lmvet")`: how each number is computed, and how often the checks
-#'   are right.
+#'   are right. The vignettes `"speed"` and `"partitions"` cover large data.
 #'
 #' @section Glossary:
 #' \describe{
@@ -58,6 +58,9 @@
 #' | `outliers` | A row or small group far from the fit | Is the record right? |
 #' | `influence` | Ill-fitting rows that move the fit | Do they belong to the population? |
 #' | `nonnormal` | Skew, heavy tails or two modes | Another scale, or a missing group? |
+#'
+#' Three more flags state facts of the fit: `exact fit` (no residual is left), `aliased terms` (a
+#' column is a combination of others) and `leverage 1` (the fit must pass through some row).
 #'
 #' @section Coming from other packages:
 #' | From | You used | In lmvet |

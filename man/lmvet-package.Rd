@@ -39,7 +39,7 @@ without answers. RStudio lists it under New File, R Markdown, From Template.
 \item \code{vignette("best-score", package = "lmvet")}: when the best score is not enough, on \link{claims},
 \link{repairs}, \link{field_plots} and real data.
 \item \code{vignette("methods", package = "lmvet")}: how each number is computed, and how often the checks
-are right.
+are right. The vignettes \code{"speed"} and \code{"partitions"} cover large data.
 }
 }
 
@@ -72,6 +72,10 @@ matter. No flag means that nothing was found, which in a small sample proves lit
    \code{influence} \tab Ill-fitting rows that move the fit \tab Do they belong to the population? \cr
    \code{nonnormal} \tab Skew, heavy tails or two modes \tab Another scale, or a missing group? \cr
 }
+
+
+Three more flags state facts of the fit: \verb{exact fit} (no residual is left), \verb{aliased terms} (a
+column is a combination of others) and \verb{leverage 1} (the fit must pass through some row).
 }
 
 \section{Coming from other packages}{
