@@ -14,6 +14,7 @@ print.lmvet_patterns <- function(x, ...) {
     print_model_checks(checks[checks$model == label, ])
     writeLines("")
   }
+  if (!is.null(state$sample_note)) print_paragraph(state$sample_note)
   print_paragraph(paste0(
     "A flag needs an effect above its floor and a p-value, adjusted for all the checks, of at most ",
     state$alpha, ".", if (any(checks$flagged)) " Next: autoplot() to see it."

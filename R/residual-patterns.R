@@ -69,15 +69,15 @@ residual_patterns <- function(x, ..., alpha = 0.05, order_by = NULL, data = NULL
                               min_share = 0.015, min_spread_ratio = 1.3, min_correlation = 0.15,
                               min_distance = 8, min_shift = 2, min_misfit = 0.01) {
   check_dots_empty(...)
-  refuse_partitioned(x, "`residual_patterns()`")
   check_number(alpha, 0, 1)
   set <- as_model_set(x, data, label = fit_label(substitute(x)))
   order_by <- rlang::enquo(order_by)
-  diagnose_models(
+  patterns <- diagnose_models(
     set, alpha,
     min_share = min_share, min_spread_ratio = min_spread_ratio, min_correlation = min_correlation,
     min_distance = min_distance, min_shift = min_shift, min_misfit = min_misfit,
     order_by = if (!rlang::quo_is_null(order_by)) order_by, data = data,
     home = if (!inherits(x, "lmvet_comparison")) environment(x[["terms"]])
   )
+  mark_sampled(patterns, if (inherits(x, "lmvet_comparison")) comparison_state(x))
 }

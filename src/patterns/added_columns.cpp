@@ -58,7 +58,7 @@ Finding AddedColumns::finding(double floor) const {
 
 Columns AddedColumns::combined() const {
   return {1, [all = columns, factors = coefficients](Index first, Eigen::Ref<Matrix> block) {
-            constexpr Index kStep = 256;
+            constexpr Index kStep = 248;
             Matrix part;
             for (Index done = 0; done < block.rows(); done += kStep) {
               part.resize(std::min(kStep, block.rows() - done), all.width);

@@ -33,10 +33,6 @@ constexpr double kColumnsPerAxis = 37;
 constexpr double kFittedPrior = 0.3;
 constexpr double kFittedFee = 2;
 
-// With this many rows any effect that reaches its floor is beyond doubt, whatever its degrees of
-// freedom, so the simplest and the richest shape do for all.
-constexpr Index kAmpleRows = 10000;
-
 struct Trial {
   Index axis;
   const Shape* shape;
@@ -58,14 +54,15 @@ Indices open_axes(const Problem& problem, const Refit& fit) {
 }
 
 // Stops at the first shape that can give every distinct value its own mean.
-std::vector<const Shape*> shapes_for(const Axis& axis, Index rows) {
+std::vector<const Shape*> shapes_for(const Problem& problem, const Axis& axis) {
   std::vector<const Shape*> shapes;
   for (const Shape& shape : kShapes) {
-    if (rows < shape.least_rows) break;
+    if (problem.rows() < shape.least_rows) break;
     shapes.push_back(&shape);
     if (shape.df >= axis.distinct() - 2) break;
   }
-  if (rows > kAmpleRows && shapes.size() > 2) shapes.erase(shapes.begin() + 1, shapes.end() - 1);
+  // With ample rows, degrees of freedom cost nothing: the simplest and the richest shape will do.
+  if (problem.is_ample() && shapes.size() > 2) shapes.erase(shapes.begin() + 1, shapes.end() - 1);
   return shapes;
 }
 
@@ -99,24 +96,29 @@ Indices screen(const Problem& problem, const Refit& fit, const Indices& open) {
   return chosen;
 }
 
-// A repair that is too stiff would leave a curve for the other detectors to misread, so it takes
-// the shape that fits best as well as the one with the most evidence.
+// A repair that is too stiff would leave a curve for the other detectors to misread. So it takes
+// the shape that fits best, even one too rich to test, as well as the one with the most evidence.
 Repair repair_for(const Problem& problem, const Refit& fit, const std::vector<Trial>& trials,
                   const Trial& winner) {
-  const auto misfit = [&](const Trial& trial) {
-    return fit.df * std::log1p(-trial.test.share) + 4 * trial.test.df;
+  const Axis& axis = problem.axis(winner.axis);
+  AddedColumns closest = winner.test;
+  const auto offer = [&](const AddedColumns& test) {
+    const auto misfit = [&](const AddedColumns& of) { return fit.df * std::log1p(-of.share) + 4 * of.df; };
+    if (misfit(test) < misfit(closest) - kTie) closest = test;
   };
-  const Trial* closest = &winner;
   for (const Trial& trial : trials) {
-    if (trial.axis == winner.axis && misfit(trial) < misfit(*closest)) closest = &trial;
+    if (trial.axis == winner.axis) offer(trial.test);
+  }
+  for (const Shape& shape : kShapes) {
+    const bool has_room = 2 * static_cast<double>(shape.df) < fit.df && shape.df < axis.distinct();
+    if (problem.rows() < shape.least_rows && has_room) offer({problem, fit, shape.make(axis)});
   }
   Repair repair;
-  if (problem.rows() > kAmpleRows) {
-    repair.columns = {closest->test.combined()};
-    return repair;
-  }
-  repair.columns = {winner.test.columns};
-  if (closest != &winner) repair.columns.push_back(closest->test.columns);
+  repair.columns = {problem.is_ample() ? closest.combined() : closest.columns};
+  if (problem.is_ample()) return repair;
+  if (closest.share != winner.test.share) repair.columns.push_back(winner.test.columns);
+  // Splines follow a steep end poorly.
+  if (closest.df >= 4) repair.columns.push_back(logarithm(axis));
   return repair;
 }
 
@@ -144,7 +146,7 @@ Finding find_curvature(const Problem& problem, const Refit& fit) {
   double total = 0;
   for (const Index a : open) {
     const bool is_chosen = std::find(chosen.begin(), chosen.end(), a) != chosen.end();
-    for (const Shape* shape : shapes_for(problem.axis(a), problem.rows())) {
+    for (const Shape* shape : shapes_for(problem, problem.axis(a))) {
       const double prior = shape->prior * (problem.is_fitted(a) ? kFittedPrior : 1);
       if (!tests_all) total += prior;
       if (!is_chosen) continue;
@@ -160,7 +162,9 @@ Finding find_curvature(const Problem& problem, const Refit& fit) {
   Pool pool;
   for (const Trial& trial : trials) {
     Finding found = trial.test.finding(problem.settings.floors.share);
-    if (!pool.add(found.log_p, trial.prior / total)) continue;
+    pool.add(found.log_p, trial.prior / total);
+    found.evidence += std::log(trial.prior) - (problem.is_fitted(trial.axis) ? kFittedFee : 0);
+    if (!(found.evidence > best.evidence + kTie)) continue;
     best = std::move(found);
     winner = &trial;
   }

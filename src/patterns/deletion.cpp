@@ -11,13 +11,13 @@ constexpr double kLargestShare = 1 - 1e-13;
 
 }  // namespace
 
-DeletionPath::DeletionPath(const Refit& fit, const Indices& rows)
+DeletionPath::DeletionPath(const Refit& fit, const Vector& residuals, const Indices& rows)
     : df_(fit.df),
       basis_(fit.basis_rows(rows)),
       factor_(Matrix::Identity(basis_.cols(), basis_.cols()) - cross(basis_, basis_),
               Vector::Constant(basis_.cols(), kLeastPivot)),
       residuals_(basis_.cols()) {
-  for (Index k = 0; k < residuals_.size(); ++k) residuals_[k] = fit.residuals[rows[k]];
+  for (Index k = 0; k < residuals_.size(); ++k) residuals_[k] = residuals[rows[k]];
   effects_ = factor_.forward(residuals_);
 }
 

@@ -20,7 +20,7 @@ struct Deletion {
 
 class DeletionPath {
  public:
-  DeletionPath(const Refit& fit, const Indices& rows);
+  DeletionPath(const Refit& fit, const Vector& residuals, const Indices& rows);
 
   // False for a row that the fit passes through once the earlier rows are out.
   bool counts(Index position) const { return factor_.kept(position); }

@@ -17,29 +17,36 @@ struct Check {
   Pattern pattern;
   Detector find;
   double share;  // of alpha
-  bool repeats;  // it can be found again, on another axis or in other rows
+  int most;  // findings, each on its own axis or in its own rows
 };
 
 constexpr std::array<Check, 6> kChecks{{
-    {Pattern::kCurvature, find_curvature, 0.335, true},
-    {Pattern::kInteraction, find_interaction, 0.125, true},
-    {Pattern::kFunnel, find_funnel, 0.215, true},
-    {Pattern::kSerial, find_serial, 0.09, false},
-    {Pattern::kOutliers, find_outliers, 0.13, true},
-    {Pattern::kNonnormal, find_nonnormal, 0.105, false},
+    {Pattern::kCurvature, find_curvature, 0.335, 4},
+    {Pattern::kInteraction, find_interaction, 0.125, 3},
+    {Pattern::kFunnel, find_funnel, 0.215, 2},
+    {Pattern::kSerial, find_serial, 0.09, 1},
+    {Pattern::kOutliers, find_outliers, 0.13, 3},
+    {Pattern::kNonnormal, find_nonnormal, 0.105, 1},
 }};
 
 // No repair is perfect, so a further finding gets only this part of its share.
 constexpr double kFurtherShare = 0.3;
-constexpr int kMostRounds = 10;
+
+// Each round costs a pass of every detector. What is left after the last is flagged all at once.
+constexpr int kMostRounds = 8;
+constexpr int kMostAmpleRounds = 4;
 
 // Once curves and products explain all but this much, what is left is their own misfit.
 constexpr double kSettled = 1e-4;
 
-const Check& check_for(Pattern pattern) {
-  return *std::find_if(kChecks.begin(), kChecks.end(),
-                       [&](const Check& check) { return check.pattern == pattern; });
+constexpr double kLooksNormal = 0.1;  // a p-value
+
+Index position_of(Pattern pattern) {
+  const auto matches = [&](const Check& check) { return check.pattern == pattern; };
+  return std::find_if(kChecks.begin(), kChecks.end(), matches) - kChecks.begin();
 }
+
+const Check& check_for(Pattern pattern) { return kChecks[position_of(pattern)]; }
 
 class Contest {
  public:
@@ -51,10 +58,7 @@ class Contest {
     }
     for (Finding& finding : first_) judge(finding, 1);
     latest_ = first_;
-    for (int round = 0; round < kMostRounds && admit_winner(); ++round) {
-      recheck_earlier();
-      look_again();
-    }
+    run_rounds();
   }
 
   // The flagged cases of a pattern, or else the last word on it.
@@ -63,18 +67,26 @@ class Contest {
     std::copy_if(causes_.begin(), causes_.end(), std::back_inserter(found),
                  [&](const Finding& cause) { return cause.pattern == pattern; });
     if (!found.empty()) return found;
-    const Index k = &check_for(pattern) - kChecks.data();
+    const Index k = position_of(pattern);
     if (!first_[k].checked()) return {first_[k]};
     const bool was_seen = first_[k].status == Status::kFlagged;
     Finding last = latest_[k].checked() || was_seen ? latest_[k] : first_[k];
-    if (was_seen || last.status == Status::kFlagged) last.status = Status::kExplained;
+    if (was_seen) last.status = Status::kExplained;
     return {last};
   }
 
  private:
+  bool is_settled(const Refit& fit) const {
+    const auto adds_columns = [](const Finding* cause) { return !cause->repair.columns.empty(); };
+    const double left = fit.solution.residual_norm / given_.solution.residual_norm;
+    return fit.solution.is_exact() ||
+           (left * left < kSettled &&
+            std::all_of(fit.repaired().begin(), fit.repaired().end(), adds_columns));
+  }
+
   Finding look(const Check& check, const Refit& fit) const {
     problem_.executor.poll();
-    Finding found = fit.solution.is_exact() ? Finding(Status::kExactFit) : check.find(problem_, fit);
+    Finding found = is_settled(fit) ? Finding(Status::kExactFit) : check.find(problem_, fit);
     found.pattern = check.pattern;
     return found;
   }
@@ -87,19 +99,63 @@ class Contest {
     }
   }
 
-  bool admit_winner() {
-    const Finding* winner = nullptr;
-    for (const Finding& finding : latest_) {
-      if (finding.status != Status::kFlagged) continue;
-      if (winner == nullptr || finding.evidence > winner->evidence) winner = &finding;
+  // With ample rows each refit is dear and the order of discovery clear, so one recheck will do.
+  void run_rounds() {
+    const bool ample = problem_.is_ample();
+    for (int round = 0; round < (ample ? kMostAmpleRounds : kMostRounds); ++round) {
+      const Finding* next = winner();
+      if (next == nullptr) break;
+      causes_.push_back(*next);
+      if (!ample) recheck_earlier();
+      look_again();
     }
-    if (winner != nullptr) causes_.push_back(*winner);
-    return winner != nullptr;
+    if (ample) recheck_earlier();
+    prefer_outliers();
+    for (const Finding& finding : latest_) {
+      if (finding.status == Status::kFlagged && found_of(finding.pattern) == 0) causes_.push_back(finding);
+    }
   }
 
-  Refit refit_without(const Finding* left_out) const {
+  Index found_of(Pattern pattern) const {
+    return std::count_if(causes_.begin(), causes_.end(),
+                         [&](const Finding& cause) { return cause.pattern == pattern; });
+  }
+
+  const Finding* winner() const {
+    const Finding* best = nullptr;
+    for (const Finding& finding : latest_) {
+      if (finding.status != Status::kFlagged) continue;
+      if (best == nullptr || finding.evidence > best->evidence) best = &finding;
+    }
+    return best;
+  }
+
+  // Any outliers can pass for a non-normal shape. They are the cause if the rest look normal.
+  void prefer_outliers() {
+    const auto is_shape = [](const Finding& cause) { return cause.repair.reshapes; };
+    if (std::none_of(causes_.begin(), causes_.end(), is_shape)) return;
+    Findings trial;
+    std::remove_copy_if(causes_.begin(), causes_.end(), std::back_inserter(trial), is_shape);
+    const Check& check = check_for(Pattern::kOutliers);
+    for (int sets = 0; sets <= (problem_.is_ample() ? 1 : check.most); ++sets) {
+      const Refit fit = refit(trial);
+      Finding rest = look(check_for(Pattern::kNonnormal), fit);
+      if (sets > 0 && (!rest.substantial || rest.log_p > std::log(kLooksNormal))) {
+        judge(rest, kFurtherShare);
+        latest_[position_of(rest.pattern)] = rest;
+        causes_ = std::move(trial);
+        return;
+      }
+      Finding rows = look(check, fit);
+      judge(rows, 1);
+      if (rows.status != Status::kFlagged) return;
+      trial.push_back(std::move(rows));
+    }
+  }
+
+  Refit refit(const Findings& causes, const Finding* left_out = nullptr) const {
     FindingList repaired;
-    for (const Finding& cause : causes_) {
+    for (const Finding& cause : causes) {
       if (&cause != left_out) repaired.push_back(&cause);
     }
     return {problem_, std::move(repaired)};
@@ -108,26 +164,23 @@ class Contest {
   // This also brings each repair up to date with the others.
   void recheck_earlier() {
     for (Index k = 0; k + 1 < count_of(causes_);) {
-      Finding again = look(check_for(causes_[k].pattern), refit_without(&causes_[k]));
-      judge(again, causes_.size() > 1 ? kFurtherShare : 1);
+      Finding again = look(check_for(causes_[k].pattern), refit(causes_, &causes_[k]));
+      judge(again, kFurtherShare);
       if (again.status == Status::kFlagged) {
         causes_[k++] = std::move(again);
       } else {
+        latest_[position_of(again.pattern)] = again;
         causes_.erase(causes_.begin() + k);
       }
     }
   }
 
   void look_again() {
-    const Refit fit = refit_without(nullptr);
-    const auto adds_columns = [](const Finding& cause) { return !cause.repair.columns.empty(); };
-    const bool settled =
-        std::all_of(causes_.begin(), causes_.end(), adds_columns) &&
-        fit.solution.residual_norm < std::sqrt(kSettled) * given_.solution.residual_norm;
+    const Refit fit = refit(causes_);
     for (Index k = 0; k < count_of(kChecks); ++k) {
       const Check& check = kChecks[k];
-      const bool closed = !check.repeats && fit.has_repaired(check.pattern, kNoAxis);
-      const bool skipped = settled || closed || !first_[k].checked();
+      const bool closed = found_of(check.pattern) >= check.most;
+      const bool skipped = closed || !first_[k].checked();
       latest_[k] = skipped ? Finding(Status::kExactFit) : look(check, fit);
       latest_[k].pattern = check.pattern;
       judge(latest_[k], kFurtherShare);

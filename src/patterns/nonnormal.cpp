@@ -14,9 +14,6 @@ namespace {
 // The test's range. More rows are represented by evenly spaced quantiles, which only raises p.
 constexpr Index kMostValues = 5000;
 
-// Where heavy tails and a few outliers explain the data equally well, naming the rows helps more.
-constexpr double kHeavyTailFee = 3;
-
 double polynomial(double x, std::initializer_list<double> from_highest) {
   double sum = 0;
   for (const double coefficient : from_highest) sum = sum * x + coefficient;
@@ -105,7 +102,7 @@ double density_gain(const Vector& sample) {
   for (const double weight : {0.4, 0.7, 1.2, 2.0}) {
     const Eigen::ArrayXd roots = (1 + (weight * r).square()).sqrt();
     const Eigen::ArrayXd arcs = r.sign() * (weight * r.abs() + roots).log();
-    best = std::max(best, gain(arcs / weight, -roots.log().mean()) - kHeavyTailFee / n);
+    best = std::max(best, gain(arcs / weight, -roots.log().mean()));
   }
   return best;
 }

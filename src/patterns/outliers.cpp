@@ -50,7 +50,7 @@ class Search {
   Search(const Problem& problem, const Refit& fit)
       : problem_(problem),
         fit_(fit),
-        most_(std::clamp<Index>(std::min(fit.rows() / 4, static_cast<Index>(fit.df) - 5), 1,
+        most_(std::clamp<Index>(std::min(fit.rows() / 3, static_cast<Index>(fit.df) - 5), 1,
                                 kLargestSet)),
         remoteness_((fit.slack.array() > 0).select(problem.remoteness, -1)),
         remote_(largest(remoteness_, most_ + 1)),
@@ -87,7 +87,7 @@ class Search {
   template <typename Wanted>
   void follow(const Indices& order, const Wanted& wanted) {
     if (order.empty()) return;
-    const DeletionPath path(fit_, order);
+    const DeletionPath path(fit_, fit_.residuals, order);
     double nearest = kInfinity;
     Index best_count = 0;
     for (Index count = 1; count <= count_of(order); ++count) {
@@ -192,7 +192,6 @@ Finding find_gap(const Problem& problem, const Refit& fit) {
     best.statistic = ratio * static_cast<double>(span);
     best.log_p = log_p;
     best.evidence = -log_p;
-    best.effect = sizes[order[0]] / sigma;
     best.substantial = true;
     best.rows.assign(order.begin(), order.begin() + k + 1);
   }
@@ -223,8 +222,14 @@ Finding find_outliers(const Problem& problem, const Refit& fit) {
   if (fit.is_reshaped()) {
     Finding gap = find_gap(problem, fit);
     if (gap.evidence > found.evidence) found = std::move(gap);
+    const DeletionPath path(fit, fit.unshaped, found.rows);
+    if (!found.rows.empty()) found.effect = path.without(count_of(found.rows)).farthest();
   }
-  if (is_promising(problem, found)) found.evidence += isolation_bonus(problem, fit, found.rows);
+  if (is_promising(problem, found)) {
+    found.evidence += isolation_bonus(problem, fit, found.rows);
+    // Sets get little of the error budget, but are not that much rarer than single rows.
+    if (found.rows.size() > 1) found.evidence -= std::log(1 - kSinglePrior);
+  }
   if (fit.lag_correlation() != 0) drop_echoes(fit, found.rows);
   found.repair.drops_rows = true;
   return found;

@@ -30,6 +30,9 @@ struct Problem {
   // checks then do without an orthonormal basis, which would be as large as the design.
   bool is_tall() const { return rows() > 2000 && rows() > 50 * count_of(model().predictors); }
 
+  // With this many rows any effect that reaches its floor is beyond doubt.
+  bool is_ample() const { return rows() > 10000; }
+
   Batch batch;                    // of this model alone; no weight is zero
   std::vector<const Axis*> axes;  // the predictors, then any fitted values
   Index predictors = 0;

@@ -142,7 +142,7 @@ void Refit::fit_repaired() {
   const Columns all = side_by_side({regressors, design_columns(targets)});
 
   const Index rows = problem_.rows();
-  const Index step = problem_.is_tall() ? std::max<Index>(4096, 32 * all.width) : rows;
+  const Index step = problem_.is_tall() ? std::max<Index>(2520, 36 * all.width) : rows;
   Matrix chunk;
   const auto load = [&](Index first) {
     chunk.resize(std::min(step, rows - first), all.width);
@@ -169,18 +169,33 @@ void Refit::fit_repaired() {
   regressors_ = select(regressors, solution.kept);
 }
 
+// QQ' times `values`.
+Vector Refit::fitted_part(const Vector& values) const {
+  if (!problem_.is_tall()) return basis * cross(basis, values);
+  Matrix sums = Matrix::Zero(rank(), 1), block;
+  for_each_block(problem_, [&](Index first, Index count) {
+    sums += cross_regressors(first, values.segment(first, count));
+  });
+  const Vector coefficients = solution.r_inverse * to_coordinates(sums).col(0);
+  Vector fitted(rows());
+  for_each_block(problem_, [&](Index first, Index count) {
+    block.resize(count, rank());
+    transform(regressors_, first, block);
+    fitted.segment(first, count).noalias() = block * coefficients;
+  });
+  return fitted;
+}
+
 // Least squares leaves a slight tilt in skewed residuals, and normal scores would stretch it into a
 // funnel. A few steps of rank regression remove it. In a tall problem there is none to speak of.
 void Refit::reshape() {
   unshaped = residuals;
   Vector levelled = residuals;
-  for (int step = 0; step < 4; ++step) {
+  for (int step = 0; step < (problem_.is_tall() ? 1 : 6); ++step) {
     residuals = normal_scores(standardize(levelled), slack).cwiseProduct(slack.cwiseSqrt());
     residuals.normalize();
-    if (problem_.is_tall()) return;
-    const Vector tilt = basis * cross(basis, residuals);
-    const double agreement = residuals.dot(levelled);
-    levelled -= 0.8 * agreement * agreement * tilt;
+    const Vector tilt = fitted_part(residuals);
+    levelled -= 0.5 * std::pow(residuals.dot(levelled), 2) * tilt;
     residuals -= tilt;
   }
   residuals.normalize();
@@ -196,7 +211,9 @@ bool Refit::has_repaired(Pattern pattern, Index axis, Index partner) const {
 void Refit::transform(const Columns& columns, Index first, Eigen::Ref<Matrix> block) const {
   const auto fill_scaled = [&](Index from, Eigen::Ref<Matrix> out) {
     columns.fill(from, out);
-    if (scale_.size() > 0) out.array().colwise() *= scale_.segment(from, out.rows()).array();
+    for (Index j = 0; j < out.cols() && scale_.size() > 0; ++j) {
+      out.col(j).array() *= scale_.segment(from, out.rows()).array();
+    }
   };
   if (lag_ == 0) return fill_scaled(first, block);
   const Index count = block.rows();

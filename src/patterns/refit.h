@@ -19,6 +19,7 @@ class Refit {
   Index rows() const { return residuals.size(); }
   Index rank() const { return solution.rank(); }
   bool is_dropped(Index row) const { return scale_.size() > 0 && scale_[row] == 0; }
+  const FindingList& repaired() const { return repaired_; }
   bool is_reshaped() const { return unshaped.size() > 0; }
   double lag_correlation() const { return lag_; }
 
@@ -55,6 +56,7 @@ class Refit {
   void fit_as_given();
   void fit_repaired();
   void reshape();
+  Vector fitted_part(const Vector& values) const;
   Columns design_columns(Indices which) const;
 
   const Problem& problem_;
@@ -67,7 +69,7 @@ class Refit {
 // Calls visit(first, count) on blocks of rows that fit in the cache.
 template <typename Visit>
 void for_each_block(const Problem& problem, const Visit& visit) {
-  constexpr Index kBlockRows = 512;
+  constexpr Index kBlockRows = 504;  // a power of two would make columns collide in the cache
   for (Index first = 0; first < problem.rows(); first += kBlockRows) {
     if (first > 0) problem.executor.poll();
     visit(first, std::min(kBlockRows, problem.rows() - first));
