@@ -27,8 +27,9 @@ class Axes {
       for (R_xlen_t j = 0; j < Rf_xlength(of_model); ++j) {
         SEXP values = VECTOR_ELT(of_model, j);
         if (!positions_.try_emplace(values, sources.size()).second) continue;
-        sources.push_back(Rf_isReal(values) ? Source{REAL_RO(values), nullptr, 0}
-                                            : Source{nullptr, INTEGER_RO(values), Rf_nlevels(values)});
+        sources.push_back(Rf_isReal(values)
+                              ? Source{REAL_RO(values), nullptr, 0}
+                              : Source{nullptr, INTEGER_RO(values), Rf_nlevels(values)});
       }
     }
     axes_.resize(sources.size());
@@ -106,16 +107,15 @@ Rcpp::List cpp_diagnose_models(const Rcpp::List& input, const Rcpp::List& predic
                                const Rcpp::NumericVector& floors, bool ordered, int threads) {
   const lmvet::Executor executor = lmvet::r_executor(threads);
   const lmvet::patterns::Settings settings{
-      alpha,
-      {floors[0], floors[1], floors[2], floors[3], floors[4], floors[5]},
-      ordered};
+      alpha, {floors[0], floors[1], floors[2], floors[3], floors[4], floors[5]}, ordered};
   const std::vector<lmvet::Batch> batches = lmvet::read_batches(input);
   const Axes axes(predictors, batches.at(0).design.rows, executor);
   std::vector<Findings> by_model(predictors.size());
   for (const lmvet::Batch& batch : batches) {
     for (Index m = 0; m < lmvet::count_of(batch.models); ++m) {
       const Index i = batch.members[m];
-      by_model[i] = diagnose(batch.design, batch.models[m], axes.of(predictors[i]), settings, executor);
+      by_model[i] =
+          diagnose(batch.design, batch.models[m], axes.of(predictors[i]), settings, executor);
     }
   }
   return to_columns(by_model);

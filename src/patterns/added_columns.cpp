@@ -32,7 +32,8 @@ AddedColumns::AddedColumns(const Problem& problem, const Refit& fit, Columns add
   const Matrix spanned = fit.to_coordinates(sums);
   // A column counts as spanned when what is left of it could be rounding error.
   const double tolerance = 1e-9 + 1e-13 * fit.solution.condition;
-  const Cholesky factor(gram.leftCols(width) - cross(spanned, spanned), tolerance * gram.diagonal());
+  const Cholesky factor(gram.leftCols(width) - cross(spanned, spanned),
+                        tolerance * gram.diagonal());
   const Vector effects = factor.forward(gram.col(width));
   df = static_cast<double>(factor.rank());
   df_left = fit.df - df;

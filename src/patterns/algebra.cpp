@@ -18,7 +18,8 @@ Cholesky::Cholesky(Matrix gram, const Vector& least) : upper_(std::move(gram)) {
   for (Index j = 0; j < upper_.cols(); ++j) {
     auto column = upper_.col(j);
     for (Index i = 0; i < j; ++i) {
-      column[i] = kept(i) ? (column[i] - upper_.col(i).head(i).dot(column.head(i))) / upper_(i, i) : 0;
+      column[i] =
+          kept(i) ? (column[i] - upper_.col(i).head(i).dot(column.head(i))) / upper_(i, i) : 0;
     }
     const double pivot = column[j] - column.head(j).squaredNorm();
     column.tail(upper_.rows() - j).setZero();
@@ -28,7 +29,8 @@ Cholesky::Cholesky(Matrix gram, const Vector& least) : upper_(std::move(gram)) {
 
 Vector Cholesky::forward(Vector values) const {
   for (Index j = 0; j < values.size(); ++j) {
-    values[j] = kept(j) ? (values[j] - upper_.col(j).head(j).dot(values.head(j))) / upper_(j, j) : 0;
+    values[j] =
+        kept(j) ? (values[j] - upper_.col(j).head(j).dot(values.head(j))) / upper_(j, j) : 0;
   }
   return values;
 }

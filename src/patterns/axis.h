@@ -18,8 +18,8 @@ class Axis {
   Axis(const int* codes, int levels, Index rows);
 
   bool is_constant() const { return groups() < 2; }
-  bool is_number() const { return distinct_ > 2; }          // it can show a curve
-  bool is_factor() const { return levels_ > 2; }            // it has no single column
+  bool is_number() const { return distinct_ > 2; }  // it can show a curve
+  bool is_factor() const { return levels_ > 2; }    // it has no single column
   Index groups() const { return counts_.size(); }
   Index distinct() const { return distinct_; }              // of a number's values
   const Vector& counts() const { return counts_; }          // of each group's rows

@@ -103,7 +103,9 @@ Repair repair_for(const Problem& problem, const Refit& fit, const std::vector<Tr
   const Axis& axis = problem.axis(winner.axis);
   AddedColumns closest = winner.test;
   const auto offer = [&](const AddedColumns& test) {
-    const auto misfit = [&](const AddedColumns& of) { return fit.df * std::log1p(-of.share) + 4 * of.df; };
+    const auto misfit = [&](const AddedColumns& of) {
+      return fit.df * std::log1p(-of.share) + 4 * of.df;
+    };
     if (misfit(test) < misfit(closest) - kTie) closest = test;
   };
   for (const Trial& trial : trials) {

@@ -17,16 +17,16 @@ struct Check {
   Pattern pattern;
   Detector find;
   double share;  // of alpha
-  int most;  // findings, each on its own axis or in its own rows
+  int most;      // findings, each on its own axis or in its own rows
 };
 
 constexpr std::array<Check, 6> kChecks{{
     {Pattern::kCurvature, find_curvature, 0.335, 4},
     {Pattern::kInteraction, find_interaction, 0.125, 3},
-    {Pattern::kFunnel, find_funnel, 0.215, 2},
+    {Pattern::kFunnel, find_funnel, 0.22, 2},
     {Pattern::kSerial, find_serial, 0.09, 1},
-    {Pattern::kOutliers, find_outliers, 0.13, 3},
-    {Pattern::kNonnormal, find_nonnormal, 0.105, 1},
+    {Pattern::kOutliers, find_outliers, 0.12, 3},
+    {Pattern::kNonnormal, find_nonnormal, 0.11, 1},
 }};
 
 // No repair is perfect, so a further finding gets only this part of its share.
@@ -54,7 +54,9 @@ class Contest {
     for (const Check& check : kChecks) {
       first_.push_back(look(check, given));
       // The order of the responses must not enlarge the others' shares.
-      if (first_.back().checked() || first_.back().status == Status::kSorted) budget_ += check.share;
+      if (first_.back().checked() || first_.back().status == Status::kSorted) {
+        budget_ += share_of(check.pattern);
+      }
     }
     for (Finding& finding : first_) judge(finding, 1);
     latest_ = first_;
@@ -76,6 +78,12 @@ class Contest {
   }
 
  private:
+  // A few rows cannot show a shape, so there most of that check's share serves the others better.
+  double share_of(Pattern pattern) const {
+    const double part = pattern == Pattern::kNonnormal ? std::min(1.0, given_.df / 60) : 1;
+    return check_for(pattern).share * part * part;
+  }
+
   bool is_settled(const Refit& fit) const {
     const auto adds_columns = [](const Finding* cause) { return !cause->repair.columns.empty(); };
     const double left = fit.solution.residual_norm / given_.solution.residual_norm;
@@ -93,7 +101,7 @@ class Contest {
 
   void judge(Finding& finding, double part) const {
     if (!finding.checked()) return;
-    finding.log_p -= std::log(part * check_for(finding.pattern).share / budget_);
+    finding.log_p -= std::log(part * share_of(finding.pattern) / budget_);
     if (finding.log_p <= std::log(problem_.settings.alpha)) {
       finding.status = finding.substantial ? Status::kFlagged : Status::kSlight;
     }
@@ -112,7 +120,8 @@ class Contest {
     if (ample) recheck_earlier();
     prefer_outliers();
     for (const Finding& finding : latest_) {
-      if (finding.status == Status::kFlagged && found_of(finding.pattern) == 0) causes_.push_back(finding);
+      if (finding.status == Status::kFlagged && found_of(finding.pattern) == 0)
+        causes_.push_back(finding);
     }
   }
 
@@ -130,9 +139,9 @@ class Contest {
     return best;
   }
 
-  // Any outliers can pass for a non-normal shape. They are the cause if the rest look normal.
+  // Any outliers can pass for heavy tails. They are the cause if the rest look normal.
   void prefer_outliers() {
-    const auto is_shape = [](const Finding& cause) { return cause.repair.reshapes; };
+    const auto is_shape = [](const Finding& cause) { return cause.form == Form::kHeavyTails; };
     if (std::none_of(causes_.begin(), causes_.end(), is_shape)) return;
     Findings trial;
     std::remove_copy_if(causes_.begin(), causes_.end(), std::back_inserter(trial), is_shape);

@@ -61,13 +61,16 @@ std::vector<Candidate> best_candidates(const Problem& problem, const Refit& fit)
   double total = 0;
   for (const Candidate& candidate : candidates) total += candidate.prior;
   for (Candidate& candidate : candidates) candidate.prior /= total;
-  const auto key = [](const Candidate& candidate) { return std::round(candidate.rough_log_p / kTie); };
+  const auto key = [](const Candidate& candidate) {
+    return std::round(candidate.rough_log_p / kTie);
+  };
   std::stable_sort(candidates.begin(), candidates.end(),
                    [&](const Candidate& a, const Candidate& b) { return key(a) < key(b); });
   const auto is_hopeless = [&](const Candidate& candidate) {
     return candidate.rough_log_p + std::log(total) > std::log(0.5);
   };
-  while (candidates.size() > kMostFits || (candidates.size() > 1 && is_hopeless(candidates.back()))) {
+  while (candidates.size() > kMostFits ||
+         (candidates.size() > 1 && is_hopeless(candidates.back()))) {
     candidates.pop_back();
   }
   return candidates;

@@ -40,7 +40,8 @@ Finding weigh_rows(const Problem& problem, const Refit& given, const Finding& ou
   const bool significant = outliers.status == Status::kFlagged;
   Finding found;
   found.rows = significant ? outliers.rows : most_influential(given);
-  const Deletion deletion = DeletionPath(given, given.residuals, found.rows).without(count_of(found.rows));
+  const Deletion deletion =
+      DeletionPath(given, given.residuals, found.rows).without(count_of(found.rows));
   found.statistic = deletion.shift.squaredNorm() * given.df / static_cast<double>(given.rank());
   found.log_p = outliers.log_p;
   found.effect = deletion.standard_errors();

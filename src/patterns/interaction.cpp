@@ -121,7 +121,8 @@ Matrix rough_product_shares(const Problem& problem, const Vector& pulls, const V
     squares += cross(scaled, values);
   });
   const Matrix spread = squares - sums.cwiseAbs2() / weights.sum();
-  return (spread.array() > 1e-9 * squares.array()).select(along.cwiseAbs2().cwiseQuotient(spread), 0);
+  return (spread.array() > 1e-9 * squares.array())
+      .select(along.cwiseAbs2().cwiseQuotient(spread), 0);
 }
 
 std::vector<Pair> screen(const Problem& problem, const Refit& fit, const std::vector<Pair>& pairs) {

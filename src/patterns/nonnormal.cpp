@@ -1,5 +1,5 @@
 // Non-normality: the Shapiro-Wilk test of the standardized residuals, with the approximations of
-// Royston (1992), pooled with tests aimed at skew and at heavy tails.
+// Royston (1995), pooled with tests aimed at skew and at heavy tails.
 #include <algorithm>
 #include <initializer_list>
 
@@ -13,6 +13,9 @@ namespace {
 
 // The test's range. More rows are represented by evenly spaced quantiles, which only raises p.
 constexpr Index kMostValues = 5000;
+
+// Where heavy tails and a few outliers explain the data about equally, naming the rows helps more.
+constexpr double kHeavyTailFee = 3;
 
 double polynomial(double x, std::initializer_list<double> from_highest) {
   double sum = 0;
@@ -102,7 +105,7 @@ double density_gain(const Vector& sample) {
   for (const double weight : {0.4, 0.7, 1.2, 2.0}) {
     const Eigen::ArrayXd roots = (1 + (weight * r).square()).sqrt();
     const Eigen::ArrayXd arcs = r.sign() * (weight * r.abs() + roots).log();
-    best = std::max(best, gain(arcs / weight, -roots.log().mean()));
+    best = std::max(best, gain(arcs / weight, -roots.log().mean()) - kHeavyTailFee / n);
   }
   return best;
 }

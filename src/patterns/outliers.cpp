@@ -14,11 +14,11 @@ namespace lmvet::patterns {
 namespace {
 
 constexpr Index kLargestSet = 500;
-constexpr double kSinglePrior = 0.9;  // the rest goes to sets of two or more
+constexpr double kSinglePrior = 0.93;  // the rest goes to sets of two or more
 
 // Sets among the remote rows are few, so they share a part of their own. It is larger when the
 // design has rows that stand apart.
-constexpr double kRemotePrior = 0.08;
+constexpr double kRemotePrior = 0.05;
 constexpr double kApartPrior = 0.5;
 
 // Evidence that a row must add to join a set; without it any large residual would tag along.
@@ -27,6 +27,8 @@ constexpr double kEntryFee = 3;
 double log_choose(double n, double k) {
   return std::lgamma(n + 1) - std::lgamma(k + 1) - std::lgamma(n - k + 1);
 }
+
+constexpr double kUsualGap = 0.12;
 
 // A curve that shows only in rows set well apart from the others is better blamed on those rows.
 // Their evidence grows with the gap, as a part of the other rows' range, along any one axis.
@@ -42,7 +44,7 @@ double isolation_bonus(const Problem& problem, const Refit& fit, const Indices& 
     const double gap = std::max(own.minCoeff() - high, low - own.maxCoeff());
     widest = std::fmax(widest, gap / (high - low));
   }
-  return std::clamp(16 * std::sqrt(rows.size()) * (widest - 0.15), 0.0, 15.0);
+  return std::clamp(16 * std::sqrt(rows.size()) * (widest - kUsualGap), 0.0, 15.0);
 }
 
 class Search {
@@ -100,9 +102,9 @@ class Search {
     const Deletion deletion = path.without(best_count);
     const Floors& floors = problem_.settings.floors;
     best.effect = deletion.farthest();
-    best.substantial =
-        best.effect >= floors.distance || deletion.standard_errors() >= floors.shift ||
-        path.share(best_count) >= floors.share * static_cast<double>(best_count);
+    best.substantial = best.effect >= floors.distance ||
+                       deletion.standard_errors() >= floors.shift ||
+                       path.share(best_count) >= floors.share * static_cast<double>(best_count);
   }
 
   // How many rows are at least as remote as `nearest`; 0 when it is not among the remote ones.
@@ -117,7 +119,8 @@ class Search {
   double log_prior(Index count, Index depth) const {
     const auto k = static_cast<double>(count);
     const double size = count == 1 ? kSinglePrior : (1 - kSinglePrior) / (2 * k * (k - 1));
-    const double any = std::log(1 - remote_prior_) - log_choose(static_cast<double>(fit_.rows()), k);
+    const double any =
+        std::log(1 - remote_prior_) - log_choose(static_cast<double>(fit_.rows()), k);
     if (depth == 0) return std::log(size) + any;
     const auto others = static_cast<double>(depth - count);
     const double remote =
@@ -154,7 +157,7 @@ class Search {
 };
 
 // Rows that hide one another stand out against a fit that starts without the remote rows and is
-// then concentrated on those it fits best (Rousseeuw and Van Driessen, 2006).
+// then concentrated on those it fits best (as in Rousseeuw and van Driessen, 1999).
 Vector robust_sizes(const Problem& problem, const Refit& fit) {
   const double half = 1 - fit.df / static_cast<double>(2 * fit.rows());
   Vector sizes = problem.remoteness;
@@ -187,7 +190,8 @@ Finding find_gap(const Problem& problem, const Refit& fit) {
     const double sigma = std::sqrt(left / (fit.df - static_cast<double>(k + 1)));
     if (sizes[order[k]] < problem.settings.floors.distance * sigma) continue;
     const double ratio = spacings[k] / std::max(spacings.segment(k + 1, span).sum(), 1e-12);
-    const double log_p = std::log((k + 1) * (k + 2)) - static_cast<double>(span) * std::log1p(ratio);
+    const double log_p =
+        std::log((k + 1) * (k + 2)) - static_cast<double>(span) * std::log1p(ratio);
     if (-log_p <= best.evidence) continue;
     best.statistic = ratio * static_cast<double>(span);
     best.log_p = log_p;
@@ -225,11 +229,7 @@ Finding find_outliers(const Problem& problem, const Refit& fit) {
     const DeletionPath path(fit, fit.unshaped, found.rows);
     if (!found.rows.empty()) found.effect = path.without(count_of(found.rows)).farthest();
   }
-  if (is_promising(problem, found)) {
-    found.evidence += isolation_bonus(problem, fit, found.rows);
-    // Sets get little of the error budget, but are not that much rarer than single rows.
-    if (found.rows.size() > 1) found.evidence -= std::log(1 - kSinglePrior);
-  }
+  if (is_promising(problem, found)) found.evidence += isolation_bonus(problem, fit, found.rows);
   if (fit.lag_correlation() != 0) drop_echoes(fit, found.rows);
   found.repair.drops_rows = true;
   return found;

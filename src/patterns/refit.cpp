@@ -30,8 +30,8 @@ Columns side_by_side(std::vector<Columns> parts) {
 Columns select(Columns all, Indices kept) {
   if (count_of(kept) == all.width) return all;
   const Index width = count_of(kept);
-  return {width, [all = std::move(all), kept = std::move(kept)](Index first,
-                                                                Eigen::Ref<Matrix> block) {
+  return {width,
+          [all = std::move(all), kept = std::move(kept)](Index first, Eigen::Ref<Matrix> block) {
             Matrix whole(block.rows(), all.width);
             all.fill(first, whole);
             for (Index j = 0; j < block.cols(); ++j) block.col(j) = whole.col(kept[j]);
@@ -47,8 +47,8 @@ Vector normal_scores(const Vector& values, const Vector& slack) {
   Vector scores = Vector::Zero(values.size());
   for (Index first = 0, end = 1; end <= count; ++end) {
     if (end < count && values[order[end]] - values[order[first]] < 1e-12) continue;
-    const double share = (static_cast<double>(first + end) / 2 + 0.125) /
-                         (static_cast<double>(count) + 0.25);
+    const double share =
+        (static_cast<double>(first + end) / 2 + 0.125) / (static_cast<double>(count) + 0.25);
     const double score = distributions::normal_quantile(share);
     for (; first < end; ++first) scores[order[first]] = score;
   }

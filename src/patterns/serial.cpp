@@ -9,7 +9,7 @@
 namespace lmvet::patterns {
 namespace {
 
-constexpr double kAlternationPrior = 0.1;  // the rest goes to runs
+constexpr double kAlternationPrior = 0.05;  // the rest goes to runs
 
 // Whether nine in ten of the steps between rows of the same groups go the same way.
 bool is_sorted(const Vector& values, const std::vector<bool>& same_groups) {

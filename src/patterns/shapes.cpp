@@ -81,7 +81,8 @@ Columns b_spline(const Axis& axis, Index pieces) {
   return {pieces + 3, [&axis, starts, cubics](Index first, Eigen::Ref<Matrix> block) {
             Vector x(block.rows());
             axis.fill(first, x.size(), x.data());
-            for (Index j = 0; j < block.cols(); ++j) std::fill_n(block.col(j).data(), x.size(), 0.0);
+            for (Index j = 0; j < block.cols(); ++j)
+              std::fill_n(block.col(j).data(), x.size(), 0.0);
             for (Index i = 0; i < x.size(); ++i) {
               Index piece = 0;  // a binary search with no branch on the data
               for (Index left = starts.size(); left > 1; left -= left / 2) {
