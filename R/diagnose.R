@@ -11,12 +11,15 @@ diagnose_models <- function(set, alpha = 0.05, ..., order_by = NULL, data = NULL
   predictors <- lapply(seq_along(set$models), model_predictors, set = set)
   if (is.null(order_by)) {
     orders <- NULL
-    found <- cpp_diagnose_models(engine_input(set), predictors, alpha, floors, FALSE, thread_count())
+    input <- engine_input(set)
+    found <- cpp_diagnose_models(input, predictors, alpha, floors, FALSE, thread_count())
   } else {
     keys <- lapply(seq_along(set$models), order_key, set = set, order_by, data, home)
     orders <- stats::setNames(lapply(keys, order, method = "radix"), names(set$models))
     found <- diagnose_in_order(set, orders, keys, alpha, floors)
   }
+  # Residuals that overflow look to the core like none at all; scoring refuses them by name.
+  if (any(finding_statuses[found$status] == "exact_fit")) score_models(set)
   structure(
     pattern_table(found, set, predictors, order_label(order_by)),
     class = c("lmvet_patterns", "data.frame"), row.names = c(NA, -length(found$model)),
@@ -30,7 +33,8 @@ pattern_floors <- function(...) {
   defaults <- formals(residual_patterns)
   floors <- unlist(defaults[startsWith(names(defaults), "min_")])
   given <- list(...)
-  do.call(check_dots_empty, given[!rlang::names2(given) %in% names(floors)])
+  known <- rlang::names2(given) %in% names(floors)
+  if (!all(known)) do.call(check_dots_empty, given[!known])
   for (name in names(given)) floors[[name]] <- check_number(given[[name]], 0, name = name)
   floors
 }
@@ -40,7 +44,7 @@ order_key <- function(i, set, order_by, data, home) {
   shown <- order_label(order_by) # nolint: object_usage_linter.
   if (is.null(key) || NCOL(key) != 1L || is.complex(key) || is.raw(key)) {
     abort_bad_input(c(
-      "Can't find {.val {shown}}, the {.arg order_by}, for the rows of {.val {names(set$models)[i]}}.",
+      "Can't find {.val {shown}}, the {.arg order_by}, for {.val {names(set$models)[i]}}.",
       i = "It must give one value for each row of the data, such as a time or a run number.",
       i = "Pass the data that the model was fitted to as {.arg data}."
     ))

@@ -47,12 +47,13 @@ describe_findings <- function(found, set, predictors, order_name) {
       if (found$status[k] == "slight") "That is too slight to flag."
     ), collapse = " ")
   }
+  is_cause <- found$status == "flagged" & found$pattern != "influence"
   for (k in which(found$status == "explained")) {
-    causes <- found$model == found$model[k] & found$status == "flagged" & found$pattern != "influence"
-    note[k] <- explained_note(nouns[[k]], headline[causes])
+    note[k] <- explained_note(nouns[[k]], headline[is_cause & found$model == found$model[k]])
   }
   # Rows can move a fit a long way and still agree with it, which is worth knowing but no fault.
-  for (k in which(found$pattern == "influence" & found$status == "clear" & found$effect >= 1.5)) {
+  is_harmless <- found$pattern == "influence" & found$status == "clear" & found$effect >= 2
+  for (k in which(is_harmless & !found$model %in% found$model[is_cause])) {
     note[k] <- paste(
       describe_consequence(lapply(found, `[[`, k), set),
       "No deletion residual is significant, so this is not flagged."
@@ -166,14 +167,20 @@ describe_influence <- function(finding, set) {
 
 describe_consequence <- function(finding, set) {
   name <- coefficient_names(set, finding$model)[finding$coefficient]
-  is_slope <- name %in% names(set$models[[finding$model]]$variables)
-  term <- if (name == "(Intercept)") "intercept" else paste(name, if (is_slope) "slope" else "coefficient")
-  values <- format_distinct(c(finding$with_rows, finding$without_rows))
-  sprintf("Without %s the %s goes from %s to %s.", row_words(finding$rows), term, values[1L], values[2L])
+  kind <- if (name %in% names(set$models[[finding$model]]$variables)) "slope" else "coefficient"
+  term <- if (name == "(Intercept)") "intercept" else paste(name, kind)
+  values <- c(finding$with_rows, finding$without_rows)
+  size <- max(abs(values))
+  values <- format_distinct(values, decimals = if (size >= 0.1 && size < 1) 2)
+  sprintf(
+    "Without %s the %s goes from %s to %s.", row_words(finding$rows), term, values[1L], values[2L]
+  )
 }
 
+# "rows 3 and 7", but "minister and conductor".
 row_words <- function(rows) {
-  paste(if (length(rows) == 1L) "row" else "rows", list_words(rows))
+  noun <- if (length(rows) == 1L) "row" else "rows"
+  paste(c(if (grepl("^[0-9]", rows[1L])) noun, list_words(rows)), collapse = " ")
 }
 
 format_share <- function(share) {

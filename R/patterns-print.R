@@ -1,9 +1,8 @@
 #' @rdname residual_patterns
 #' @export
 print.lmvet_patterns <- function(x, ...) {
-  needed <- c("model", "pattern", "variable", "p_value", "effect", "flagged", "note", "checked")
   state <- attr(x, "lmvet", exact = TRUE)
-  if (is.null(state) || nrow(x) == 0L || !all(needed %in% names(x)) || anyNA(x$flagged)) {
+  if (is.null(state) || !has_checks(x)) {
     print(plain_table(x), ...)
     return(invisible(x))
   }
@@ -16,10 +15,16 @@ print.lmvet_patterns <- function(x, ...) {
   }
   if (!is.null(state$sample_note)) print_paragraph(state$sample_note)
   print_paragraph(paste0(
-    "A flag needs an effect above its floor and a p-value, adjusted for all the checks, of at most ",
-    state$alpha, ".", if (any(checks$flagged)) " Next: autoplot() to see it."
+    "A flag needs an effect above its floor and a p-value, adjusted for all the checks, ",
+    "of at most ", state$alpha, ".", if (any(checks$flagged)) " Next: autoplot() to see it."
   ))
   invisible(x)
+}
+
+# Subsetting can leave too little for the usual printout.
+has_checks <- function(x) {
+  needed <- c("model", "pattern", "variable", "p_value", "effect", "flagged", "note", "checked")
+  nrow(x) > 0L && all(needed %in% names(x)) && !anyNA(x$flagged)
 }
 
 print_model_checks <- function(checks) {
@@ -44,7 +49,8 @@ print_model_checks <- function(checks) {
     writeLines("")
     print_paragraph(lines, exdent = 2L)
   }
-  if (!any(checks$flagged) && any(is_quiet)) {
+  is_whole <- all(pattern_names %in% checks$pattern)
+  if (is_whole && !any(checks$flagged) && any(is_quiet)) {
     writeLines("")
     caveat <- sub("^No .* found", "", checks$note[is_quiet][1L])
     print_paragraph(paste0("Nothing is flagged", caveat))
@@ -53,11 +59,10 @@ print_model_checks <- function(checks) {
 
 effect_words <- function(pattern, effect) {
   known <- replace(effect, is.na(effect), 0)
-  units <- c(
-    funnel = "%s-fold spread", outliers = "%s SD away", influence = "%s SE shift"
-  )[pattern]
+  units <- c(funnel = "-fold spread", outliers = " SD away", influence = " SE shift")[pattern]
   words <- paste(format_share(known), "of variance")
-  words[!is.na(units)] <- sprintf(units, format_size(known))[!is.na(units)]
+  sized <- !is.na(units)
+  words[sized] <- paste0(format_size(known[sized]), units[sized])
   words[pattern == "serial"] <- sprintf("%.2f correlation", known[pattern == "serial"])
   replace(words, is.na(effect), "")
 }

@@ -46,7 +46,9 @@ matrix_predictors <- function(x, name, expr) {
   if (ncol(x) == 1L) return(stats::setNames(list(as.double(x)), name))
   columns <- seq_len(ncol(x))
   if (rlang::is_call(expr, c("ns", "bs"))) return(NULL)
-  if (rlang::is_call(expr, c("poly", "polym"))) columns <- which((attr(x, "degree") %||% columns) == 1L)
+  if (rlang::is_call(expr, c("poly", "polym"))) {
+    columns <- which((attr(x, "degree") %||% columns) == 1L)
+  }
   labels <- if (length(columns) == 1L) name else paste0(name, (colnames(x) %||% columns)[columns])
   stats::setNames(lapply(columns, function(j) as.double(x[, j])), labels)
 }
@@ -56,9 +58,9 @@ predictor_columns <- function(set, i, predictors) {
   model <- set$models[[i]]
   behind <- function(name) {
     position <- match(name, names(model$variables))
-    if (is.na(position) || name %in% names(model$raw)) return(name)
+    if (is.na(position) || !is.na(model$raw[name])) return(name)
     columns <- intersect(column_names(variable_expressions(set, i)[[position]]), names(model$raw))
     if (length(columns)) columns else name
   }
-  if (all(predictors %in% names(model$raw))) predictors else unique(unlist(lapply(predictors, behind)))
+  unique(unlist(lapply(predictors, behind)))
 }

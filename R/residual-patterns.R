@@ -7,15 +7,15 @@
 #' A flag needs both evidence (`p_value` at most `alpha`) and an `effect` that reaches its floor,
 #' so a large sample is not flagged for a departure that is too small to matter.
 #'
-#' | `pattern` | Looks for | `statistic` | `effect` | Floor |
-#' |---|---|---|---|---|
-#' | `curvature` | a curve along a numeric predictor or the fitted values | F | share of the residual variance explained | `min_share` |
-#' | `interaction` | an omitted product of two predictors | F | the same | `min_share` |
-#' | `funnel` | spread that changes with a predictor, a group or the fitted values | likelihood ratio | widest over narrowest standard deviation | `min_spread_ratio` |
-#' | `serial` | runs, or alternation, from row to row | Durbin-Watson | correlation of neighbours | `min_correlation` |
-#' | `outliers` | one row, or a group whose members hide one another | F for leaving them out | standard deviations from the fit to the other rows | `min_distance` |
-#' | `influence` | outliers that move the fit; any row of leverage 1 | Cook's distance | standard errors by which the fit moves | `min_shift` |
-#' | `nonnormal` | skew, heavy tails, two modes | Shapiro-Wilk W | 1 - W | `min_misfit` |
+#' | `pattern` | `statistic` | `effect` | Floor |
+#' |---|---|---|---|
+#' | `curvature` | F | share of the residual variance that a curve explains | `min_share` |
+#' | `interaction` | F | the same, for a product of two predictors | `min_share` |
+#' | `funnel` | likelihood ratio | wide over narrow standard deviation | `min_spread_ratio` |
+#' | `serial` | Durbin-Watson | correlation of neighbouring residuals | `min_correlation` |
+#' | `outliers` | F | standard deviations from the fit to the other rows | `min_distance` |
+#' | `influence` | Cook's distance | standard errors by which rows move the fit | `min_shift` |
+#' | `nonnormal` | Shapiro-Wilk W | 1 - W | `min_misfit` |
 #'
 #' Each row reports the strongest case of its pattern, with the other flagged patterns allowed
 #' for. `influence` shares the p-value of `outliers`, so leverage alone raises no flag; a row of

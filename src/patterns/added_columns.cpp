@@ -16,6 +16,26 @@ double affordable_columns(const Refit& fit) {
   return 2e7 / static_cast<double>(fit.rows() * (fit.rank() + 20));
 }
 
+// Taking the freshest column first shows the rank: in any other order, a small pivot can magnify
+// rounding error into a column. `lengths` are the squared lengths before any projection.
+Eigen::PermutationMatrix<Eigen::Dynamic> freshest_first(Matrix gram, const Vector& lengths) {
+  Eigen::PermutationMatrix<Eigen::Dynamic> order(gram.cols());
+  order.setIdentity();
+  int* columns = order.indices().data();
+  const auto staler = [&](int a, int b) {
+    return gram(a, a) / (lengths[a] + 1e-300) < gram(b, b) / (lengths[b] + 1e-300);
+  };
+  for (Index k = 0; k + 1 < gram.cols(); ++k) {
+    std::iter_swap(columns + k, std::max_element(columns + k, columns + gram.cols(), staler));
+    const Vector pivot = gram.col(columns[k]);
+    if (pivot[columns[k]] <= 1e-14 * lengths[columns[k]]) break;
+    for (Index j = k + 1; j < gram.cols(); ++j) {
+      gram.col(columns[j]) -= pivot[columns[j]] / pivot[columns[k]] * pivot;
+    }
+  }
+  return order;
+}
+
 }  // namespace
 
 AddedColumns::AddedColumns(const Problem& problem, const Refit& fit, Columns added)
@@ -25,6 +45,7 @@ AddedColumns::AddedColumns(const Problem& problem, const Refit& fit, Columns add
   for_each_block(problem, [&](Index first, Index count) {
     block.resize(count, width + 1);
     fit.transform(columns, first, block.leftCols(width));
+    if (fit.unit() != 1) block.leftCols(width) *= fit.unit();
     block.col(width) = fit.residuals.segment(first, count);
     gram += cross(block.leftCols(width), block);
     sums += fit.cross_regressors(first, block.leftCols(width));
@@ -32,13 +53,16 @@ AddedColumns::AddedColumns(const Problem& problem, const Refit& fit, Columns add
   const Matrix spanned = fit.to_coordinates(sums);
   // A column counts as spanned when what is left of it could be rounding error.
   const double tolerance = 1e-9 + 1e-13 * fit.solution.condition;
-  const Cholesky factor(gram.leftCols(width) - cross(spanned, spanned),
-                        tolerance * gram.diagonal());
-  const Vector effects = factor.forward(gram.col(width));
+  const Vector lengths = gram.diagonal();
+  const Matrix left = gram.leftCols(width) - cross(spanned, spanned);
+  const auto order = freshest_first(left, lengths);
+  const Cholesky factor(order.transpose() * left * order,
+                        order.transpose() * (tolerance * lengths));
+  const Vector effects = factor.forward(order.transpose() * gram.col(width));
   df = static_cast<double>(factor.rank());
   df_left = fit.df - df;
   share = std::min(effects.squaredNorm(), 1 - 1e-13);
-  coefficients = factor.backward(effects);
+  coefficients = order * factor.backward(effects);
 }
 
 void AddedColumns::charge(double charged) {

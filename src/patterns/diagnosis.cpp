@@ -39,7 +39,7 @@ constexpr int kMostAmpleRounds = 4;
 // Once curves and products explain all but this much, what is left is their own misfit.
 constexpr double kSettled = 1e-4;
 
-constexpr double kLooksNormal = 0.1;  // a p-value
+constexpr double kNoSign = 0.1;  // a p-value
 
 Index position_of(Pattern pattern) {
   const auto matches = [&](const Check& check) { return check.pattern == pattern; };
@@ -87,7 +87,7 @@ class Contest {
   bool is_settled(const Refit& fit) const {
     const auto adds_columns = [](const Finding* cause) { return !cause->repair.columns.empty(); };
     const double left = fit.solution.residual_norm / given_.solution.residual_norm;
-    return fit.solution.is_exact() ||
+    return fit.is_exact() ||
            (left * left < kSettled &&
             std::all_of(fit.repaired().begin(), fit.repaired().end(), adds_columns));
   }
@@ -118,7 +118,8 @@ class Contest {
       look_again();
     }
     if (ample) recheck_earlier();
-    prefer_outliers();
+    prefer_outliers([](const Finding& cause) { return cause.form == Form::kHeavyTails; }, 1);
+    prefer_outliers([](const Finding& cause) { return cause.pattern == Pattern::kFunnel; }, 2);
     for (const Finding& finding : latest_) {
       if (finding.status == Status::kFlagged && found_of(finding.pattern) == 0)
         causes_.push_back(finding);
@@ -139,26 +140,30 @@ class Contest {
     return best;
   }
 
-  // Any outliers can pass for heavy tails. They are the cause if the rest look normal.
-  void prefer_outliers() {
-    const auto is_shape = [](const Finding& cause) { return cause.form == Form::kHeavyTails; };
-    if (std::none_of(causes_.begin(), causes_.end(), is_shape)) return;
-    Findings trial;
-    std::remove_copy_if(causes_.begin(), causes_.end(), std::back_inserter(trial), is_shape);
+  // Any outliers can pass for heavy tails, and a clump of them for a funnel. They are the cause if
+  // no sign of that rival is left without them.
+  void prefer_outliers(bool (*is_rival)(const Finding&), Index least_rows) {
+    const auto rival = std::find_if(causes_.begin(), causes_.end(), is_rival);
+    if (rival == causes_.end() || (problem_.is_ample() && least_rows > 1)) return;
+    const Check& rival_check = check_for(rival->pattern);
     const Check& check = check_for(Pattern::kOutliers);
+    Findings trial;
+    std::remove_copy_if(causes_.begin(), causes_.end(), std::back_inserter(trial), is_rival);
     for (int sets = 0; sets <= (problem_.is_ample() ? 1 : check.most); ++sets) {
       const Refit fit = refit(trial);
-      Finding rest = look(check_for(Pattern::kNonnormal), fit);
-      if (sets > 0 && (!rest.substantial || rest.log_p > std::log(kLooksNormal))) {
-        judge(rest, kFurtherShare);
-        latest_[position_of(rest.pattern)] = rest;
-        causes_ = std::move(trial);
-        return;
+      if (sets > 0) {
+        Finding rest = look(rival_check, fit);
+        if (!rest.substantial || rest.log_p > std::log(kNoSign)) {
+          judge(rest, kFurtherShare);
+          latest_[position_of(rest.pattern)] = rest;
+          causes_ = std::move(trial);
+          return;
+        }
       }
-      Finding rows = look(check, fit);
-      judge(rows, 1);
-      if (rows.status != Status::kFlagged) return;
-      trial.push_back(std::move(rows));
+      Finding found = look(check, fit);
+      judge(found, 1);
+      if (found.status != Status::kFlagged || count_of(found.rows) < least_rows) return;
+      trial.push_back(std::move(found));
     }
   }
 
@@ -172,6 +177,7 @@ class Contest {
 
   // This also brings each repair up to date with the others.
   void recheck_earlier() {
+    const Index before = count_of(causes_);
     for (Index k = 0; k + 1 < count_of(causes_);) {
       Finding again = look(check_for(causes_[k].pattern), refit(causes_, &causes_[k]));
       judge(again, kFurtherShare);
@@ -181,6 +187,16 @@ class Contest {
         latest_[position_of(again.pattern)] = again;
         causes_.erase(causes_.begin() + k);
       }
+    }
+    if (count_of(causes_) < before) refresh();
+  }
+
+  // What was measured with a repair that has since been withdrawn is measured again.
+  void refresh() {
+    for (Finding& cause : causes_) {
+      Finding again = look(check_for(cause.pattern), refit(causes_, &cause));
+      judge(again, causes_.size() > 1 ? kFurtherShare : 1);
+      if (again.status == Status::kFlagged) cause = std::move(again);
     }
   }
 
@@ -256,7 +272,7 @@ Findings diagnose(const Design& design, const Model& model, std::vector<const Ax
   const Refit given(problem, {});
   Vector fitted;
   std::optional<Axis> fitted_axis;
-  if (!given.solution.is_exact()) {
+  if (!given.is_exact()) {
     // With one slope the fitted values are that predictor over again.
     if (given.rank() > (model.intercept ? 2 : 1) || model.offset != kNoColumn) {
       fitted = fitted_values(problem, given.solution);

@@ -44,7 +44,7 @@ double isolation_bonus(const Problem& problem, const Refit& fit, const Indices& 
     const double gap = std::max(own.minCoeff() - high, low - own.maxCoeff());
     widest = std::fmax(widest, gap / (high - low));
   }
-  return std::clamp(16 * std::sqrt(rows.size()) * (widest - kUsualGap), 0.0, 15.0);
+  return std::clamp(16 * std::sqrt(rows.size()) * (widest - kUsualGap), 0.0, 25.0);
 }
 
 class Search {

@@ -14,6 +14,7 @@ namespace lmvet::patterns {
 namespace {
 
 constexpr double kLeastSlack = 1e-9;
+constexpr double kMostStretch = 1.5;
 
 Columns side_by_side(std::vector<Columns> parts) {
   Index width = 0;
@@ -38,18 +39,22 @@ Columns select(Columns all, Indices kept) {
           }};
 }
 
-// Rows with no slack stay at 0, and tied values share the score of their middle rank.
+// Rows with no slack stay at 0, and tied values share the score of their middle rank. A short tail
+// is stretched only so far, since near a sharp edge the ranks reflect the error of the fit.
 Vector normal_scores(const Vector& values, const Vector& slack) {
   std::vector<std::uint32_t> order = ascending(values);
   order.erase(std::remove_if(order.begin(), order.end(), [&](Index i) { return slack[i] == 0; }),
               order.end());
   const Index count = count_of(order);
+  const double middle = values[order[count / 2]];
+  const double spread = (values[order[3 * count / 4]] - values[order[count / 4]]) / 1.349;
   Vector scores = Vector::Zero(values.size());
   for (Index first = 0, end = 1; end <= count; ++end) {
     if (end < count && values[order[end]] - values[order[first]] < 1e-12) continue;
     const double share =
         (static_cast<double>(first + end) / 2 + 0.125) / (static_cast<double>(count) + 0.25);
-    const double score = distributions::normal_quantile(share);
+    const double limit = kMostStretch * std::abs(values[order[first]] - middle) / (spread + 1e-12);
+    const double score = std::clamp(distributions::normal_quantile(share), -limit, limit);
     for (; first < end; ++first) scores[order[first]] = score;
   }
   return scores;
@@ -73,8 +78,10 @@ Refit::Refit(const Problem& problem, FindingList repaired)
     for (const Index row : finding->rows) slack[row] = 0;
     df -= static_cast<double>(finding->rows.size());
   }
-  if (solution.is_exact()) return;
+  if (scale_.size() > 0) unit_ = 1 / scale_.maxCoeff();
   residuals /= residuals.cwiseAbs().maxCoeff();
+  is_exact_ = solution.is_exact() || !std::isfinite(residuals.sum() + slack.sum());
+  if (is_exact_) return;
   residuals.normalize();
   if (std::any_of(repaired_.begin(), repaired_.end(), reshapes)) reshape();
 }
@@ -191,7 +198,7 @@ Vector Refit::fitted_part(const Vector& values) const {
 void Refit::reshape() {
   unshaped = residuals;
   Vector levelled = residuals;
-  for (int step = 0; step < (problem_.is_tall() ? 1 : 6); ++step) {
+  for (int step = 0; step < (problem_.is_tall() ? 1 : 3); ++step) {
     residuals = normal_scores(standardize(levelled), slack).cwiseProduct(slack.cwiseSqrt());
     residuals.normalize();
     const Vector tilt = fitted_part(residuals);
@@ -258,12 +265,12 @@ Matrix Refit::basis_rows(const Indices& which) const {
 Vector Refit::pulls() const {
   Vector pulls = residuals;
   if (lag_ != 0) pulls.head(rows() - 1) -= lag_ * residuals.tail(rows() - 1);
-  if (scale_.size() > 0) pulls.array() *= scale_.array();
+  if (scale_.size() > 0) pulls.array() *= unit_ * scale_.array();
   return pulls;
 }
 
 Vector Refit::weights() const {
-  return scale_.size() > 0 ? Vector(scale_.cwiseAbs2()) : Vector(Vector::Ones(rows()));
+  return scale_.size() > 0 ? Vector((unit_ * scale_).cwiseAbs2()) : Vector(Vector::Ones(rows()));
 }
 
 Vector Refit::standardize(const Vector& values) const {

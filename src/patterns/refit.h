@@ -20,8 +20,14 @@ class Refit {
   Index rank() const { return solution.rank(); }
   bool is_dropped(Index row) const { return scale_.size() > 0 && scale_[row] == 0; }
   const FindingList& repaired() const { return repaired_; }
+  // No residual is left but rounding error, or none that a double can hold.
+  bool is_exact() const { return is_exact_; }
+
   bool is_reshaped() const { return unshaped.size() > 0; }
   double lag_correlation() const { return lag_; }
+
+  // Times this, the largest scale of a row is 1, which keeps squares in range.
+  double unit() const { return unit_; }
 
   // Whether one of the repairs is for this pattern on these axes.
   bool has_repaired(Pattern pattern, Index axis, Index partner = kNoAxis) const;
@@ -63,6 +69,8 @@ class Refit {
   FindingList repaired_;
   Vector scale_;  // of each row; empty when all are 1
   double lag_ = 0;
+  double unit_ = 1;
+  bool is_exact_ = false;
   Columns regressors_;  // those that are not aliased
 };
 
