@@ -75,15 +75,15 @@ explains them. \code{\link[=compare_models]{compare_models()}} runs the same che
 }
 \details{
 A flag needs both evidence (\code{p_value} at most \code{alpha}) and an \code{effect} that reaches its floor,
-so a large sample is not flagged for a departure that is too small to matter.\tabular{lllll}{
-   \code{pattern} \tab Looks for \tab \code{statistic} \tab \code{effect} \tab Floor \cr
-   \code{curvature} \tab a curve along a numeric predictor or the fitted values \tab F \tab share of the residual variance explained \tab \code{min_share} \cr
-   \code{interaction} \tab an omitted product of two predictors \tab F \tab the same \tab \code{min_share} \cr
-   \code{funnel} \tab spread that changes with a predictor, a group or the fitted values \tab likelihood ratio \tab widest over narrowest standard deviation \tab \code{min_spread_ratio} \cr
-   \code{serial} \tab runs, or alternation, from row to row \tab Durbin-Watson \tab correlation of neighbours \tab \code{min_correlation} \cr
-   \code{outliers} \tab one row, or a group whose members hide one another \tab F for leaving them out \tab standard deviations from the fit to the other rows \tab \code{min_distance} \cr
-   \code{influence} \tab outliers that move the fit; any row of leverage 1 \tab Cook's distance \tab standard errors by which the fit moves \tab \code{min_shift} \cr
-   \code{nonnormal} \tab skew, heavy tails, two modes \tab Shapiro-Wilk W \tab 1 - W \tab \code{min_misfit} \cr
+so a large sample is not flagged for a departure that is too small to matter.\tabular{llll}{
+   \code{pattern} \tab \code{statistic} \tab \code{effect} \tab Floor \cr
+   \code{curvature} \tab F \tab share of the residual variance that a curve explains \tab \code{min_share} \cr
+   \code{interaction} \tab F \tab the same, for a product of two predictors \tab \code{min_share} \cr
+   \code{funnel} \tab likelihood ratio \tab wide over narrow standard deviation \tab \code{min_spread_ratio} \cr
+   \code{serial} \tab Durbin-Watson \tab correlation of neighbouring residuals \tab \code{min_correlation} \cr
+   \code{outliers} \tab F \tab standard deviations from the fit to the other rows \tab \code{min_distance} \cr
+   \code{influence} \tab Cook's distance \tab standard errors by which rows move the fit \tab \code{min_shift} \cr
+   \code{nonnormal} \tab Shapiro-Wilk W \tab 1 - W \tab \code{min_misfit} \cr
 }
 
 

@@ -112,11 +112,19 @@ Vector spreads_for(const SpreadModel& model, const GroupSquares& sums) {
   return (best.log_variances / 2).array().exp();
 }
 
+// Among skewed errors, an error in the fitted mean looks like a change of spread, even in normal
+// scores. In simulation that inflates the statistic by about this much.
+double skew_factor(const Refit& fit) {
+  if (!fit.is_reshaped()) return 1;
+  const double skewness = fit.unshaped.array().cube().sum() * std::sqrt(fit.df);
+  return std::min(2.0, 1 + skewness * skewness / 6);
+}
+
 // The test of one candidate, with no adjustment for the others.
 Finding test_spread(const Problem& problem, const Refit& fit, const Candidate& candidate) {
   const SpreadModel model{problem.axis(candidate.axis), candidate.degree};
   GroupSquares sums(model.axis, fit.residuals, fit.slack);
-  const double factor = small_sample_factor(model, sums);
+  const double factor = small_sample_factor(model, sums) * skew_factor(fit);
   const SpreadFit spread =
       problem.is_tall() ? fit_spread(model, sums) : fit_spread_and_mean(model, fit, sums);
   if (spread.df < 1) return Finding(Status::kFewRows);

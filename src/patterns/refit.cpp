@@ -198,7 +198,7 @@ Vector Refit::fitted_part(const Vector& values) const {
 void Refit::reshape() {
   unshaped = residuals;
   Vector levelled = residuals;
-  for (int step = 0; step < (problem_.is_tall() ? 1 : 3); ++step) {
+  for (int step = 0; step < (problem_.is_tall() ? 1 : 5); ++step) {
     residuals = normal_scores(standardize(levelled), slack).cwiseProduct(slack.cwiseSqrt());
     residuals.normalize();
     const Vector tilt = fitted_part(residuals);
