@@ -27,10 +27,12 @@ double polynomial(double x, std::initializer_list<double> from_highest) {
 Vector sorted_sample(const Refit& fit, Index live) {
   const Vector values = fit.standardize(fit.residuals);
   Vector sample(std::min(live, kMostValues));
-  Index place = 0, taken = 0;
+  Index place = 0, taken = 0, wanted = live / (2 * sample.size());
   for (const Index row : ascending(values)) {
-    if (fit.slack[row] == 0 || taken == sample.size()) continue;
-    if (place++ == (2 * taken + 1) * live / (2 * sample.size())) sample[taken++] = values[row];
+    if (live < fit.rows() && fit.slack[row] == 0) continue;
+    if (place++ < wanted) continue;
+    sample[taken++] = values[row];
+    wanted = (2 * taken + 1) * live / (2 * sample.size());
   }
   sample.array() -= sample.mean();
   return sample.normalized();

@@ -2,7 +2,7 @@
 #
 #   Rscript inst/bench/detectors/error-rates.R [SAMPLES]
 #
-# It needs MASS and carData, and takes about five minutes with the default of 1000 samples.
+# It needs MASS and carData, and takes a few minutes with the default of 1000 samples.
 
 here <- dirname(sub("^--file=", "", grep("^--file=", commandArgs(), value = TRUE)))
 samples <- as.integer(c(commandArgs(trailingOnly = TRUE), 1000)[1])
