@@ -1,7 +1,7 @@
 # Simulated models with a known diagnosis, for error-rates.R. The file evaluates to a named list.
 #
-# Faults are sized so that a test told the exact cause, variable and shape has about 98% power at
-# the 0.5% level. Those named "gross" are blatant, and test that side effects are not flagged.
+# Curves and products are sized so that a test told the variable and the shape has about 98% power
+# at the 0.5% level. Faults named "gross" are blatant, and test that side effects are not flagged.
 
 # `signal`, scaled to that power for errors of variance 1 / weights.
 planted <- function(signal, ..., weights = 1) {
