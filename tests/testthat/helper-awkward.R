@@ -154,6 +154,8 @@ awkward_show <- function(result, plot) {
         any(nchar(lines, "width") > 80L)) {
     stop("the printout is wider than 80 columns")
   }
+  # A model with no flag has no revision to draw, and says so.
+  if (inherits(result, "lmvet_revisions") && nrow(result) == 0L) return()
   if (plot && !is.null(utils::getS3method("autoplot", class(result)[1L], optional = TRUE))) {
     withr::with_pdf(NULL, base::plot(result))
   }
