@@ -19,6 +19,9 @@ local({
   with_lm <- function(inputs) stats::lm(inputs$formula, inputs$data)
 
   list(
+    "one fit, 200 by 5" = list(
+      goal = 2, setup = function() numeric_data(200, 5), ours = ours, peers = list(lm = with_lm)
+    ),
     "one fit, 1,000,000 by 25" = list(
       goal = 3,
       setup = function() numeric_data(1e6, 25),

@@ -25,6 +25,6 @@ panel_job <- function(formula) {
 }
 
 list(
-  panels_diamonds_numeric = panel_job(price ~ carat + depth + table),
-  panels_diamonds_factors = panel_job(price ~ carat + cut + color + clarity + depth)
+  "panels on diamonds, numeric" = panel_job(price ~ carat + depth + table),
+  "panels on diamonds, factors" = panel_job(price ~ carat + cut + color + clarity + depth)
 )

@@ -8,8 +8,8 @@ weak_effects <- function(rows, predictors, seed = 3) {
   data.frame(y = drop(x %*% rnorm(predictors, sd = 2 / sqrt(rows))) + rnorm(rows), x)
 }
 
-# The peers check no residuals, so neither does the search. leaps needs a minute at 40 predictors.
-subsets_job <- function(predictors) {
+# The peers check no residuals. leaps needs a minute at 40 predictors.
+subsets_job <- function(predictors, diagnose = FALSE) {
   peers <- list(
     lmSelect = function(d) lmSubsets::lmSelect(y ~ ., d, penalty = "AIC", nbest = 10),
     leaps = function(d) leaps::regsubsets(y ~ ., d, nbest = 10, nvmax = NULL, really.big = TRUE)
@@ -17,7 +17,7 @@ subsets_job <- function(predictors) {
   list(
     goal = 2,
     setup = function() weak_effects(1000, predictors),
-    ours = function(d) lmvet::best_subsets(y ~ ., d, diagnose = FALSE),
+    ours = function(d) lmvet::best_subsets(y ~ ., d, diagnose = diagnose),
     peers = if (predictors <= 30) peers else peers["lmSelect"]
   )
 }
@@ -37,6 +37,7 @@ stability_job <- list(
 
 list(
   `best 10 subsets of 30` = subsets_job(30),
+  `the same, checking the residuals of all 10` = subsets_job(30, diagnose = TRUE),
   `best 10 subsets of 40` = subsets_job(40),
   `best 10 subsets of 50` = subsets_job(50),
   `best 10 subsets of 60` = subsets_job(60),

@@ -11,7 +11,7 @@ local({
     list(best = max.col(-aic, "first"), moves = stats::dfbetas(winner))
   }
 
-  list(deletion_sensitivity = list(
+  list("deletion sensitivity, 5 fits, 200,000 rows" = list(
     goal = 2,
     setup = function() {
       set.seed(1L)
