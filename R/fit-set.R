@@ -3,7 +3,7 @@
 # `fits` is a list named by label. Whether they are comparable is for `guard_comparable()`.
 fit_set <- function(fits, data = NULL) {
   sets <- Map(stored_fit_set, fits, names(fits), MoreArgs = list(data = data), USE.NAMES = FALSE)
-  if (length(sets) == 1L) sets[[1L]] else combine_sets(sets)
+  combine_sets(sets)
 }
 
 # The set behind one fit, the end of a stepwise path, or the rows that a comparison still has.

@@ -30,9 +30,9 @@ select_models <- function(set, which) {
 
 # One set with the models of all of `sets`. Variables are shared when their values are identical.
 combine_sets <- function(sets) {
-  pool <- sets[[1L]]$pool
-  models <- sets[[1L]]$models
-  for (set in sets[-1L]) {
+  if (length(sets) == 1L) return(sets[[1L]])
+  pool <- models <- list()
+  for (set in sets) {
     moved <- integer(length(set$pool))
     for (j in seq_along(moved)) {
       moved[j] <- cpp_pool_position(pool, set$pool[[j]])
