@@ -76,7 +76,7 @@
 #'
 #' The mean in `loo_rmse` is weighted when all candidates share their weights. A fit with no
 #' residual left is flagged as an exact fit; its `delta_AIC` and `weight` are `NA` and it is never
-#' the sweet spot, so rounding error never picks a winner.
+#' the sweet spot, so rounding error never picks a winner. Its AIC and BIC print as `-Inf`.
 #'
 #' Errors have the class `lmvet_incomparable`, `lmvet_unsupported` or `lmvet_bad_input`.
 #'

@@ -6,7 +6,9 @@ format_scores <- function(table, rows) {
   table <- table[rows, , drop = FALSE]
   noise <- criterion_noise(table)
   # What an exact fit leaves is rounding error, and not worth any digits.
-  loo <- table$loo_rmse * !is.na(table$delta_AIC)
+  exact <- is.na(table$delta_AIC)
+  loo <- table$loo_rmse * !exact
+  table$AIC[exact] <- table$BIC[exact] <- -Inf
   list(
     df = format_distinct(table$df),
     AIC = format_distinct(merge_ties(table$AIC, noise), 1L),

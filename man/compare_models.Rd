@@ -67,7 +67,7 @@ A data frame of class \code{lmvet_comparison}, with a row per model in the order
 
 The mean in \code{loo_rmse} is weighted when all candidates share their weights. A fit with no
 residual left is flagged as an exact fit; its \code{delta_AIC} and \code{weight} are \code{NA} and it is never
-the sweet spot, so rounding error never picks a winner.
+the sweet spot, so rounding error never picks a winner. Its AIC and BIC print as \code{-Inf}.
 
 Errors have the class \code{lmvet_incomparable}, \code{lmvet_unsupported} or \code{lmvet_bad_input}.
 }
