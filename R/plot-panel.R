@@ -46,7 +46,10 @@ finding_shapes <- function(source, axis, patterns, x) {
 panel_points <- function(source, x, cells) {
   y <- source$residuals
   # Levels are spread by a fixed sequence, which leaves R's random numbers alone.
-  if (is.factor(x)) x <- as.integer(x) + 0.5 * ((seq_along(x) * 0.618034) %% 1 - 0.5)
+  if (is.factor(x)) {
+    turns <- seq_along(x) * 0.618034
+    x <- as.integer(x) + 0.5 * (turns - floor(turns) - 0.5)
+  }
   x <- as.numeric(x)
   rows <- which(!is.na(x))
   counts <- rep(1L, length(rows))

@@ -151,7 +151,13 @@ figure_words <- function(words) {
   )
 }
 
-theme_panels <- function() {
+# Built once in a session, since ggplot2 4 takes a twentieth of a second over it.
+theme_panels <- local({
+  theme <- NULL
+  function() theme <<- theme %||% build_panel_theme()
+})
+
+build_panel_theme <- function() {
   theme_lmvet() +
     ggplot2::theme(
       axis.text = ggplot2::element_text(size = ggplot2::rel(0.7)),

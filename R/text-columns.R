@@ -32,8 +32,8 @@ clean_categories <- function(x, name) {
   labels <- tidy_labels(written, name)
   values <- unique(labels[nzchar(labels) & !is.na(labels)])
   if (!any(startsWith(name, c("factor(", "as.factor(", "ordered(")))) {
-    check_not_numbers(values, name, declared)
-    if (!declared) remark_on_labels(values, name, length(x))
+    # A factor of clean numbers was made on purpose.
+    if (!declared || !all(is_r_number(values))) check_labels(values, name, declared, length(x))
   }
   if (!all(nzchar(labels)) || anyDuplicated(labels)) {
     labels[!nzchar(labels)] <- NA
@@ -43,10 +43,14 @@ clean_categories <- function(x, name) {
   x
 }
 
-# A few whole numbers may well be codes, and a factor of clean numbers was made on purpose.
-check_not_numbers <- function(values, name, declared) {
+check_labels <- function(values, name, declared, rows) {
   numeric <- looks_numeric(values)
-  if (sum(numeric) < 2L || (declared && all(is_r_number(values)))) return(invisible())
+  if (sum(numeric) >= 2L) check_not_numbers(values, numeric, name)
+  if (!declared) remark_on_labels(values, numeric, name, rows)
+}
+
+# A few whole numbers may well be codes.
+check_not_numbers <- function(values, numeric, name) {
   marker <- tolower(values) %in% missing_markers
   if (mean(numeric[!marker]) < 0.8) return(invisible())
   if (any(length(values) > 10L, marker, grepl("[.,]", values[numeric]))) {
@@ -54,7 +58,7 @@ check_not_numbers <- function(values, name, declared) {
   }
 }
 
-remark_on_labels <- function(values, name, rows) {
+remark_on_labels <- function(values, numeric, name, rows) {
   folded <- tolower(values)
   if (anyDuplicated(folded)) {
     twins <- values[folded %in% folded[duplicated(folded)]]
@@ -62,7 +66,7 @@ remark_on_labels <- function(values, name, rows) {
   } else if (any(folded %in% missing_markers)) {
     markers <- values[folded %in% missing_markers]
     inform_user("In {.var {name}}, {.val {markers}} count{?s/} as a category, not as missing.")
-  } else if (length(values) > max(10L, rows / 2) || sum(looks_numeric(values)) > 2L) {
+  } else if (length(values) > max(10L, rows / 2) || sum(numeric) > 2L) {
     inform_user("{.var {name}} is text, so it counts as {length(values)} categories.")
   }
 }
