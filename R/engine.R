@@ -18,8 +18,8 @@ max_columns <- function() {
 abort_too_wide <- function(subject, columns) {
   abort_bad_input(c(
     paste(
-      "{.val {subject}} needs {format(columns, big.mark = ',')} columns,",
-      "more than the limit of {format(max_columns(), big.mark = ',')}."
+      "{.val {subject}} needs {format(columns, big.mark = ',', scientific = FALSE)} columns,",
+      "more than the limit of {format(max_columns(), big.mark = ',', scientific = FALSE)}."
     ),
     i = "Look for an identifier or free text used as a factor, or for a very large interaction.",
     i = "If the model is meant to be this wide, raise {.code options(lmvet.max_columns)}."
