@@ -24,12 +24,22 @@ facet_panels <- function(frames, scales = "free_x") {
       # Strips are slow to lay out, and are about to be replaced.
       bare <- theme
       bare$strip.text.x.top <- bare$strip.text.x.bottom <- ggplot2::element_blank()
+      if (!params$free$y && class(coord)[1L] == "CoordCartesian") coord <- one_y_axis(coord)
       table <- ggplot2::ggproto_parent(wrap, self)$draw_panels(
         panels, layout, x_scales, y_scales, ranges, coord, data, bare, params
       )
       add_x_titles(add_headings(table, frames, theme), frames, theme)
     }
   )
+}
+
+# ggplot2 lays out a shared y axis anew for every panel; once is enough.
+one_y_axis <- function(coord) {
+  force(coord)
+  axis <- NULL
+  ggplot2::ggproto(NULL, coord, render_axis_v = function(panel_params, theme) {
+    axis <<- axis %||% coord$render_axis_v(panel_params, theme)
+  })
 }
 
 set_ticks <- function(scale, ticks) {

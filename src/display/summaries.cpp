@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdint>
 
 namespace lmvet {
 namespace {
@@ -52,8 +53,8 @@ Thinned thin_scatter(const Scatter& scatter, int cells) {
     const std::size_t cell = cell_of(row);
     // Reservoir sampling by a hash of the row: the first row of each cell would draw the grid
     // itself when the data are sorted.
-    const unsigned hash = (static_cast<unsigned>(row) * 2654435761U) >> 8U;
-    if (hash % static_cast<unsigned>(++counts[cell]) == 0) chosen[cell] = row;
+    const std::uint32_t hash = static_cast<std::uint32_t>(row) * 2654435761U;
+    if (std::uint64_t{hash} * ++counts[cell] >> 32U == 0) chosen[cell] = row;
   }
 
   Thinned thinned;
