@@ -90,7 +90,7 @@ vcov.lmvet_fit <- function(object, complete = TRUE, ...) {
 #' @export
 #' @importFrom stats anova
 anova.lmvet_fit <- function(object, ...) {
-  stats::anova(triangle_lm(object), ...)
+  with_bad_input(stats::anova(triangle_lm(object), ...), "Can't compute the analysis of variance.")
 }
 
 #' @export

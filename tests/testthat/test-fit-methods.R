@@ -93,3 +93,8 @@ test_that("new data are read as the fit's data were", {
   expect_error(predict(fit, transform(d, seed = "wild")), "wild", class = "lmvet_bad_input")
   expect_error(fit_ols(d$corp ~ d$rain), "corp", class = "lmvet_bad_input")
 })
+
+test_that("anova() gives a classed error where a row of weight zero overflows its sums", {
+  d <- transform(mtcars, mpg = replace(mpg, 1, 1e300), w = c(0, rep(1, 31)))
+  expect_error(anova(fit_ols(mpg ~ wt, d, weights = w)), class = "lmvet_bad_input")
+})
