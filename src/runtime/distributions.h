@@ -1,5 +1,6 @@
 // Distribution functions, from R's Rmath. Call them on the main thread only: Rmath may raise an R
 // warning. Arguments outside a distribution's range give NaN and no warning.
+// The exception is normal_quantile() strictly between 0 and 1, which is plain arithmetic.
 #pragma once
 
 namespace lmvet::distributions {
