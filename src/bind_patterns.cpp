@@ -36,9 +36,9 @@ class Axes {
     const double flops = 200 * static_cast<double>(rows * lmvet::count_of(sources));
     executor.for_each(lmvet::count_of(sources), flops, [&](Index k) {
       if (sources[k].values != nullptr) {
-        axes_[k].emplace(sources[k].values, rows);
+        axes_[k].emplace(sources[k].values, rows, executor);
       } else {
-        axes_[k].emplace(sources[k].codes, sources[k].levels, rows);
+        axes_[k].emplace(sources[k].codes, sources[k].levels, rows, executor);
       }
     });
   }

@@ -3,6 +3,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "runtime/memory.h"
+
 namespace lmvet {
 
 std::vector<Solution> solve_batch(const Batch& batch, const Triangle& triangle, Accuracy accuracy,
@@ -27,9 +29,9 @@ Fit fit_model(const Batch& batch, bool with_basis, const Executor& executor) {
   fit.triangle = triangularize(batch.design, executor);
   const auto solutions = solve_batch(batch, fit.triangle, Accuracy::kScores, executor);
   fit.solution = solutions[0];
-  fit.residuals.resize(rows);
-  fit.leverages.resize(rows);
-  if (with_basis) fit.basis.resize(rows, fit.solution.rank());
+  fit.residuals = long_array(rows);
+  fit.leverages = long_array(rows);
+  if (with_basis) fit.basis = long_array<Matrix>(rows, fit.solution.rank());
   pass_rows(batch, solutions, {{fit.residuals.data(), fit.leverages.data(), fit.basis.data()}},
             executor);
   return fit;

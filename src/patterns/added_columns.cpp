@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <memory>
 #include <utility>
 
 #include "patterns/algebra.h"
 #include "patterns/ordering.h"
 #include "runtime/distributions.h"
+#include "runtime/memory.h"
 
 namespace lmvet::patterns {
 namespace {
@@ -41,24 +43,27 @@ Eigen::PermutationMatrix<Eigen::Dynamic> freshest_first(Matrix gram, const Vecto
 AddedColumns::AddedColumns(const Problem& problem, const Refit& fit, Columns added)
     : columns(std::move(added)) {
   const Index width = columns.width;
-  Matrix gram = Matrix::Zero(width, width + 1), sums = Matrix::Zero(fit.rank(), width), block;
-  for_each_block(problem, [&](Index first, Index count) {
-    block.resize(count, width + 1);
+  const auto add = [&](Matrix& sums, Index first, Index count) {
+    Matrix block(count, width + 1);
     fit.transform(columns, first, block.leftCols(width));
     if (fit.unit() != 1) block.leftCols(width) *= fit.unit();
     block.col(width) = fit.residuals.segment(first, count);
-    gram += cross(block.leftCols(width), block);
-    sums += fit.cross_regressors(first, block.leftCols(width));
-  });
-  const Matrix spanned = fit.to_coordinates(sums);
+    sums.topRows(width + 1) += cross_self(block).leftCols(width);
+    sums.bottomRows(fit.rank()) += fit.cross_regressors(first, block.leftCols(width));
+  };
+  const Index height = width + 1 + fit.rank();
+  const Matrix sums =
+      problem.stretches((width + 10) * height).sum_blocks<Matrix>(Matrix::Zero(height, width), add);
+  const auto gram = sums.topRows(width);
+  const Matrix spanned = fit.to_coordinates(sums.bottomRows(fit.rank()));
   // A column counts as spanned when what is left of it could be rounding error.
   const double tolerance = 1e-9 + 1e-13 * fit.solution.condition;
   const Vector lengths = gram.diagonal();
-  const Matrix left = gram.leftCols(width) - cross(spanned, spanned);
+  const Matrix left = gram - cross(spanned, spanned);
   const auto order = freshest_first(left, lengths);
   const Cholesky factor(order.transpose() * left * order,
                         order.transpose() * (tolerance * lengths));
-  const Vector effects = factor.forward(order.transpose() * gram.col(width));
+  const Vector effects = factor.forward(order.transpose() * sums.row(width).transpose());
   df = static_cast<double>(factor.rank());
   df_left = fit.df - df;
   share = std::min(effects.squaredNorm(), 1 - 1e-13);
@@ -81,15 +86,20 @@ Finding AddedColumns::finding(double floor) const {
   return found;
 }
 
-Columns AddedColumns::combined() const {
-  return {1, [all = columns, factors = coefficients](Index first, Eigen::Ref<Matrix> block) {
-            constexpr Index kStep = 248;
-            Matrix part;
-            for (Index done = 0; done < block.rows(); done += kStep) {
-              part.resize(std::min(kStep, block.rows() - done), all.width);
-              all.fill(first + done, part);
-              block.col(0).segment(done, part.rows()).noalias() = part * factors;
-            }
+Columns AddedColumns::combined(const Problem& problem) const {
+  Vector column = long_array(problem.rows());
+  problem.stretches(20 * columns.width).for_each_block([&](Index first, Index count) {
+    Matrix block(count, columns.width);
+    columns.fill(first, block);
+    column.segment(first, count).noalias() = block * coefficients;
+  });
+  return stored_column(std::move(column));
+}
+
+Columns stored_column(Vector values) {
+  return {1, [column = std::make_shared<const Vector>(std::move(values))](
+                 Index first, Eigen::Ref<Matrix> block) {
+            block.col(0) = column->segment(first, block.rows());
           }};
 }
 

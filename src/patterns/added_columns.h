@@ -18,7 +18,7 @@ struct AddedColumns {
   Finding finding(double floor) const;
 
   // The columns times their coefficients, as one column.
-  Columns combined() const;
+  Columns combined(const Problem& problem) const;
 
   Columns columns;
   double df = 0;
@@ -26,6 +26,9 @@ struct AddedColumns {
   double share = 0;  // of the residual sum of squares that the columns explain
   Vector coefficients;
 };
+
+// Copies of it share the values.
+Columns stored_column(Vector values);
 
 // Whether exact tests of this many columns are cheap enough to need no screening.
 bool can_test_all(const Refit& fit, double columns);

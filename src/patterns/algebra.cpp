@@ -1,5 +1,6 @@
 #include "patterns/algebra.h"
 
+#include <algorithm>
 #include <cmath>
 #include <utility>
 
@@ -12,6 +13,18 @@ Matrix cross(const Eigen::Ref<const Matrix>& a, const Eigen::Ref<const Matrix>& 
   kernels::cross_product(a.data(), a.outerStride(), a.cols(), b.data(), b.outerStride(), b.cols(),
                          a.rows(), product.data());
   return product;
+}
+
+Matrix cross_self(const Eigen::Ref<const Matrix>& a) {
+  constexpr Index kStrip = 12;  // whole tiles of the kernel
+  if (a.cols() <= kStrip) return cross(a, a);
+  Matrix product(a.cols(), a.cols());
+  for (Index first = 0; first < a.cols(); first += kStrip) {
+    const Index width = std::min(kStrip, a.cols() - first);
+    product.block(0, first, first + width, width) =
+        cross(a.leftCols(first + width), a.middleCols(first, width));
+  }
+  return product.selfadjointView<Eigen::Upper>();
 }
 
 Cholesky::Cholesky(Matrix gram, const Vector& least) : upper_(std::move(gram)) {

@@ -8,6 +8,9 @@ namespace lmvet::patterns {
 // a'b
 Matrix cross(const Eigen::Ref<const Matrix>& a, const Eigen::Ref<const Matrix>& b);
 
+// a'a, for little more than half the work.
+Matrix cross_self(const Eigen::Ref<const Matrix>& a);
+
 // A Cholesky factor that skips each column whose pivot is no more than its `least` value, so that
 // any leading set of columns has its own factor within it.
 class Cholesky {

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "runtime/executor.h"
 #include "runtime/matrix.h"
 
 namespace lmvet::patterns {
@@ -14,8 +15,8 @@ constexpr Index kNoAxis = -1;
 class Axis {
  public:
   // Both borrow their memory. `levels` is 0 for whole numbers; a factor's codes count from 1.
-  Axis(const double* values, Index rows);
-  Axis(const int* codes, int levels, Index rows);
+  Axis(const double* values, Index rows, const Executor& executor);
+  Axis(const int* codes, int levels, Index rows, const Executor& executor);
 
   bool is_constant() const { return groups() < 2; }
   bool is_number() const { return distinct_ > 2; }  // it can show a curve
@@ -27,18 +28,24 @@ class Axis {
   const Vector& bin_values() const { return bin_values_; }  // standardized means
   Index group(Index row) const { return is_factor() ? codes_[row] - 1 : bins_[row]; }
 
+  // A factor's codes in `count` rows.
+  Eigen::Map<const Eigen::VectorXi> codes(Index first, Index count) const {
+    return {codes_ + first, count};
+  }
+
   // Standardized values of `count` rows.
   void fill(Index first, Index count, double* out) const;
 
   // A quantile of the distinct standardized values.
   double quantile(double share) const;
 
-  // The sum of `values` within each group.
-  Vector sum_by_group(const Vector& values) const;
+  // Adds a value for each of `count` rows to the sum of its group.
+  void add_by_group(Index first, Index count, const double* values, double* sums) const;
 
  private:
-  void standardize(Vector& values);
-  void rank(Index rows);
+  void rank(const Eigen::Ref<const Vector>& values, const Executor& executor);
+  void standardize(const Vector& ordered, const Executor& executor);
+  Vector cut_bins(const Vector& ordered);
 
   const double* values_ = nullptr;
   const int* codes_ = nullptr;

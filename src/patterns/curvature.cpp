@@ -5,6 +5,7 @@
 
 #include "patterns/added_columns.h"
 #include "patterns/detector.h"
+#include "patterns/group_sums.h"
 #include "patterns/pooling.h"
 #include "patterns/shapes.h"
 
@@ -67,16 +68,15 @@ std::vector<const Shape*> shapes_for(const Problem& problem, const Axis& axis) {
 }
 
 // About what a curve would explain, from the residuals' sums within bins.
-double rough_share(const Axis& axis, const Vector& pulls, const Vector& weights) {
-  const Vector sums = axis.sum_by_group(pulls), totals = axis.sum_by_group(weights);
-  const Index steps = std::clamp<Index>(pulls.size() / 20, 4, 32);
+double rough_share(const Axis& axis, const Vector& sums, const Vector& totals, Index rows) {
+  const Index steps = std::clamp<Index>(rows / 20, 4, 32);
   Vector step_sums = Vector::Zero(steps), step_totals = Vector::Zero(steps);
   for (Index b = 0; b < sums.size(); ++b) {
     step_sums[b * steps / sums.size()] += sums[b];
     step_totals[b * steps / sums.size()] += totals[b];
   }
   const double stairs = (step_sums.array().square() / step_totals.array().max(1e-300)).sum() -
-                        static_cast<double>(steps) / static_cast<double>(pulls.size());
+                        static_cast<double>(steps) / static_cast<double>(rows);
   Vector bend = axis.bin_values().cwiseAbs2();
   bend.array() -= bend.dot(totals) / totals.sum();
   const double parabola = std::pow(bend.dot(sums), 2) / bend.cwiseAbs2().dot(totals);
@@ -84,11 +84,17 @@ double rough_share(const Axis& axis, const Vector& pulls, const Vector& weights)
 }
 
 Indices screen(const Problem& problem, const Refit& fit, const Indices& open) {
-  const Vector pulls = fit.pulls(), weights = fit.weights();
+  const auto fill = [&](Index first, Eigen::Ref<Matrix> block) {
+    fit.write_pulls(first, block.col(0));
+    if (fit.is_weighted()) fit.write_weights(first, block.col(1));
+  };
+  const std::vector<Matrix> sums = sum_by_group(
+      problem.axes_at(open), fit.rows(), {fit.is_weighted() ? 2 : 1, fill}, problem.executor);
   Vector shares(open.size());
   for (Index k = 0; k < shares.size(); ++k) {
-    problem.executor.poll();
-    shares[k] = rough_share(problem.axis(open[k]), pulls, weights);
+    const Axis& axis = problem.axis(open[k]);
+    const Vector totals = fit.is_weighted() ? sums[k].col(1) : axis.counts();
+    shares[k] = rough_share(axis, sums[k].col(0), totals, fit.rows());
   }
   const double floor = problem.settings.floors.share;
   Indices chosen = shortlist(fit, shares, kColumnsPerAxis, floor);
@@ -116,7 +122,7 @@ Repair repair_for(const Problem& problem, const Refit& fit, const std::vector<Tr
     if (problem.rows() < shape.least_rows && has_room) offer({problem, fit, shape.make(axis)});
   }
   Repair repair;
-  repair.columns = {problem.is_ample() ? closest.combined() : closest.columns};
+  repair.columns = {problem.is_ample() ? closest.combined(problem) : closest.columns};
   if (problem.is_ample()) return repair;
   if (closest.share != winner.test.share) repair.columns.push_back(winner.test.columns);
   // Splines follow a steep end poorly.

@@ -9,6 +9,7 @@
 
 #include "patterns/detector.h"
 #include "patterns/remoteness.h"
+#include "runtime/memory.h"
 
 namespace lmvet::patterns {
 namespace {
@@ -237,9 +238,10 @@ Batch own_batch(const Design& design, const Model& model) {
 
 Vector fitted_values(const Problem& problem, const Solution& solution) {
   const Design& design = problem.batch.design;
-  Vector fitted = Vector::Zero(design.rows), column;
-  for_each_block(problem, [&](Index first, Index count) {
-    column.resize(count);
+  Vector fitted = long_array(design.rows);
+  problem.stretches(10 * solution.rank()).for_each_block([&](Index first, Index count) {
+    Vector column(count);
+    fitted.segment(first, count).setZero();
     if (problem.model().offset != kNoColumn) {
       design.fill(problem.model().offset, first, count, &fitted[first]);
     }
@@ -276,7 +278,7 @@ Findings diagnose(const Design& design, const Model& model, std::vector<const Ax
     // With one slope the fitted values are that predictor over again.
     if (given.rank() > (model.intercept ? 2 : 1) || model.offset != kNoColumn) {
       fitted = fitted_values(problem, given.solution);
-      problem.axes.push_back(&fitted_axis.emplace(fitted.data(), fitted.size()));
+      problem.axes.push_back(&fitted_axis.emplace(fitted.data(), fitted.size(), executor));
     }
     problem.remoteness = measure_remoteness(problem, given);
   }

@@ -4,6 +4,7 @@
 
 #include "patterns/algebra.h"
 #include "patterns/detector.h"
+#include "patterns/group_sums.h"
 #include "patterns/ordering.h"
 #include "patterns/pooling.h"
 #include "patterns/spread.h"
@@ -24,14 +25,13 @@ struct Candidate {
 };
 
 // Regresses the sizes of the residuals on the axis, which is cheap and ranks candidates well.
-// `sizes` have mean 0 and variance 1.
-void add_candidates(const Axis& axis, Index position, double prior, const Vector& sizes,
+// `sums` are those of `standard_sizes()` in each group.
+void add_candidates(const Axis& axis, Index position, double prior, const Vector& sums,
                     std::vector<Candidate>& candidates) {
   const auto add = [&](Index degree, double part, double statistic, Index df) {
     const double log_p = distributions::chi_squared_log_upper(statistic, static_cast<double>(df));
     candidates.push_back({position, degree, prior * part, log_p - std::log(prior * part)});
   };
-  const Vector sums = axis.sum_by_group(sizes);
   if (!axis.is_number()) {
     const double between = sums.cwiseAbs2().cwiseQuotient(axis.counts().cwiseMax(1)).sum();
     return add(SpreadModel::kByGroup, 1, between, axis.groups() - 1);
@@ -43,20 +43,38 @@ void add_candidates(const Axis& axis, Index position, double prior, const Vector
   add(2, kBowTiePrior, effects.tail(2).squaredNorm(), 2);
 }
 
+// The sizes of the residuals, with mean 0 and variance 1 over the rows that have any slack.
+Columns standard_sizes(const Problem& problem, const Refit& fit) {
+  const auto add = [&](Eigen::Array3d& sums, Index first, Index count) {
+    const auto values = fit.standardized.segment(first, count);
+    const auto live = static_cast<double>((fit.slack.segment(first, count).array() > 0).count());
+    sums += Eigen::Array3d(live, values.cwiseAbs().sum(), values.squaredNorm());
+  };
+  const Eigen::Array3d sums = problem.stretches(15).sum_blocks(Eigen::Array3d(0, 0, 0), add);
+  const double mean = sums[1] / sums[0];
+  const double scale = std::sqrt(sums[0] / std::max(sums[2] - mean * sums[1], 1e-12));
+  return {1, [&fit, mean, scale](Index first, Eigen::Ref<Matrix> block) {
+            const auto sizes = fit.standardized.segment(first, block.rows()).array().abs();
+            const auto is_live = fit.slack.segment(first, block.rows()).array() > 0;
+            block.col(0) = is_live.select((sizes - mean) * scale, 0);
+          }};
+}
+
 // The few candidates worth a full fit, with priors that sum to 1 over all.
 std::vector<Candidate> best_candidates(const Problem& problem, const Refit& fit) {
-  const Vector live = (fit.slack.array() > 0).cast<double>();
-  Vector sizes = fit.standardize(fit.residuals).cwiseAbs();
-  sizes -= live * (sizes.sum() / live.sum());
-  sizes *= std::sqrt(live.sum() / std::max(sizes.squaredNorm(), 1e-12));
+  Indices open;
+  for (Index a = 0; a < count_of(problem.axes); ++a) {
+    if (!problem.axis(a).is_constant() && !fit.has_repaired(Pattern::kFunnel, a)) open.push_back(a);
+  }
+  const std::vector<Matrix> sums = sum_by_group(problem.axes_at(open), fit.rows(),
+                                                standard_sizes(problem, fit), problem.executor);
 
   std::vector<Candidate> candidates;
   const auto predictors = static_cast<double>(std::max<Index>(problem.predictors, 1));
-  for (Index a = 0; a < count_of(problem.axes); ++a) {
-    if (problem.axis(a).is_constant() || fit.has_repaired(Pattern::kFunnel, a)) continue;
-    problem.executor.poll();
+  for (Index k = 0; k < count_of(open); ++k) {
+    const Index a = open[k];
     const double prior = problem.is_fitted(a) ? kFittedPrior : (1 - kFittedPrior) / predictors;
-    add_candidates(problem.axis(a), a, prior, sizes, candidates);
+    add_candidates(problem.axis(a), a, prior, sums[k], candidates);
   }
   double total = 0;
   for (const Candidate& candidate : candidates) total += candidate.prior;
@@ -84,7 +102,8 @@ Indices extreme_groups(const SpreadModel& model, const SpreadFit& fit, const Gro
   const double rows = counts.sum(), least_df = std::min(2.0, median(sums.df));
   Indices inside;
   double below = 0;
-  for (const Index group : ascending(fit.log_variances)) {
+  for (const Placed& placed : ascending(fit.log_variances, Executor())) {
+    const Index group = placed.position;
     const bool central = below + counts[group] > 0.1 * rows && below < 0.9 * rows;
     if (by_group ? sums.df[group] >= least_df : central) inside.push_back(group);
     below += counts[group];
@@ -123,10 +142,11 @@ double skew_factor(const Refit& fit) {
 // The test of one candidate, with no adjustment for the others.
 Finding test_spread(const Problem& problem, const Refit& fit, const Candidate& candidate) {
   const SpreadModel model{problem.axis(candidate.axis), candidate.degree};
-  GroupSquares sums(model.axis, fit.residuals, fit.slack);
+  GroupSquares sums(model.axis, fit.residuals, fit.slack, problem.executor);
   const double factor = small_sample_factor(model, sums) * skew_factor(fit);
-  const SpreadFit spread =
-      problem.is_tall() ? fit_spread(model, sums) : fit_spread_and_mean(model, fit, sums);
+  const SpreadFit spread = problem.is_tall()
+                               ? fit_spread(model, sums)
+                               : fit_spread_and_mean(model, fit, sums, problem.executor);
   if (spread.df < 1) return Finding(Status::kFewRows);
 
   Finding found;

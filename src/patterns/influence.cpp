@@ -10,11 +10,13 @@ namespace {
 
 // Up to three rows: the one with the largest Cook's distance, and those with a third as much.
 Indices most_influential(const Refit& fit) {
-  const auto slack = fit.slack.array().max(1e-9);
-  const Vector distances =
-      (fit.slack.array() > 0).select((fit.residuals.array() / slack).square() * (1 - slack), -1);
-  Indices rows = largest(distances, std::clamp<Index>(static_cast<Index>(fit.df) / 8, 1, 3));
-  while (rows.size() > 1 && distances[rows.back()] <= distances[rows[0]] / 3) rows.pop_back();
+  const auto distance = [&](Index row) {
+    const double slack = fit.slack[row];
+    return slack > 0 ? fit.standardized[row] * fit.standardized[row] * (1 - slack) / slack : -1;
+  };
+  Indices rows =
+      largest(fit.rows(), distance, std::clamp<Index>(static_cast<Index>(fit.df) / 8, 1, 3));
+  while (rows.size() > 1 && distance(rows.back()) <= distance(rows[0]) / 3) rows.pop_back();
   return rows;
 }
 

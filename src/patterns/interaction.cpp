@@ -1,12 +1,11 @@
 // Interaction: F tests for the product of each pair of predictors.
 #include <algorithm>
-#include <cstdint>
-#include <unordered_map>
 #include <utility>
 
 #include "patterns/added_columns.h"
 #include "patterns/algebra.h"
 #include "patterns/detector.h"
+#include "patterns/within_groups.h"
 
 namespace lmvet::patterns {
 namespace {
@@ -43,102 +42,65 @@ Columns product(const Axis& a, const Axis& b) {
           }};
 }
 
-// The residuals fitted within the groups of a factor, with no regard to the rest of the model:
-// by a slope in `other`, or by a mean in each cell when that is a factor too.
-struct FitWithinGroups {
-  FitWithinGroups(const Axis& factor, const Axis& other, const Vector& pulls, const Vector& weights)
-      : column(pulls.size()) {
-    const Index rows = pulls.size();
-    std::vector<std::uint32_t> cells(rows);
-    Index count = factor.groups();
-    if (other.is_factor()) {
-      std::unordered_map<Index, std::uint32_t> seen;
-      for (Index i = 0; i < rows; ++i) {
-        const Index cell = factor.group(i) * other.groups() + other.group(i);
-        cells[i] = seen.try_emplace(cell, seen.size()).first->second;
-      }
-      count = count_of(seen);
-      column.setOnes();
-    } else {
-      other.fill(0, rows, column.data());
-      const Vector means = factor.sum_by_group(column).cwiseQuotient(factor.counts().cwiseMax(1));
-      for (Index i = 0; i < rows; ++i) {
-        cells[i] = factor.group(i);
-        column[i] -= means[cells[i]];
-      }
-    }
-    Vector sums = Vector::Zero(count), squares = Vector::Zero(count);
-    for (Index i = 0; i < rows; ++i) {
-      sums[cells[i]] += pulls[i] * column[i];
-      squares[cells[i]] += weights[i] * column[i] * column[i];
-    }
-    const double least = 1e-12 * squares.maxCoeff();
-    const Vector slopes = (squares.array() > least).select(sums.cwiseQuotient(squares), 0);
-    for (Index i = 0; i < rows; ++i) column[i] *= slopes[cells[i]];
-    share = slopes.dot(sums);
-    df = static_cast<double>((squares.array() > least).count());
-  }
-
-  Vector column;
-  double share = 0;
-  double df = 0;  // at least that of the space in which the column was chosen
-};
-
-FitWithinGroups fit_within(const Axis& a, const Axis& b, const Vector& pulls,
-                           const Vector& weights) {
-  return a.is_factor() ? FitWithinGroups(a, b, pulls, weights)
-                       : FitWithinGroups(b, a, pulls, weights);
-}
-
 AddedColumns test_pair(const Problem& problem, const Refit& fit, const Axis& a, const Axis& b) {
   if (width_of(a) * width_of(b) <= kWidestProduct) return {problem, fit, product(a, b)};
-  FitWithinGroups within = fit_within(a, b, fit.pulls(), fit.weights());
-  // A product that the model holds leaves only rounding error, which must not be fitted.
-  if (within.share < 1e-12) within.column.setZero();
-  const auto copy = [column = std::move(within.column)](Index first, Eigen::Ref<Matrix> block) {
-    block.col(0) = column.segment(first, block.rows());
-  };
-  AddedColumns test(problem, fit, {1, copy});
-  test.charge(within.df);
+  const FitWithinGroups within(problem, fit, a, b);
+  AddedColumns test(problem, fit, stored_column(within.fitted()));
+  test.charge(within.df());
   return test;
 }
 
-// What each product of two single columns would explain if the model held nothing else.
-Matrix rough_product_shares(const Problem& problem, const Vector& pulls, const Vector& weights) {
-  const Index width = problem.predictors;
-  Matrix along = Matrix::Zero(width, width), sums = along, squares = along, values, scaled;
-  for_each_block(problem, [&](Index first, Index count) {
-    values.setZero(count, width);
-    for (Index a = 0; a < width; ++a) {
-      if (!problem.axis(a).is_factor()) problem.axis(a).fill(first, count, values.col(a).data());
+// What each product of two single columns would explain if the model held nothing else. The rows
+// and columns are those of `single`, the predictors that are not factors.
+Matrix rough_product_shares(const Problem& problem, const Refit& fit, const Indices& single) {
+  const Index width = count_of(single);
+  // A first column of ones gives the sum of the weights.
+  const auto add = [&](Matrix& sums, Index first, Index count) {
+    Matrix values(count, width + 1);
+    values.col(0).setOnes();
+    for (Index k = 0; k < width; ++k) problem.axis(single[k]).fill(first, count, &values(0, k + 1));
+    Vector factors(count);
+    fit.write_pulls(first, factors);
+    sums.leftCols(width + 1) += cross(factors.asDiagonal() * values, values);
+    Matrix squares = values.cwiseAbs2();
+    if (fit.is_weighted()) {
+      fit.write_weights(first, factors);
+      factors = factors.cwiseSqrt();
+      values = factors.asDiagonal() * values;
+      squares = factors.asDiagonal() * squares;
     }
-    scaled = pulls.segment(first, count).asDiagonal() * values;
-    along += cross(scaled, values);
-    scaled = weights.segment(first, count).asDiagonal() * values;
-    sums += cross(scaled, values);
-    scaled.array() *= values.array();
-    values = values.cwiseAbs2();
-    squares += cross(scaled, values);
-  });
-  const Matrix spread = squares - sums.cwiseAbs2() / weights.sum();
-  return (spread.array() > 1e-9 * squares.array())
-      .select(along.cwiseAbs2().cwiseQuotient(spread), 0);
+    sums.middleCols(width + 1, width + 1) += cross_self(values);
+    sums.rightCols(width + 1) += cross_self(squares);
+  };
+  const Matrix all = problem.stretches(4 * width * (width + 10))
+                         .sum_blocks<Matrix>(Matrix::Zero(width + 1, 3 * (width + 1)), add);
+  const auto part = [&](Index k) {
+    return all.block(1, k * (width + 1) + 1, width, width).array();
+  };
+  const Eigen::ArrayXXd spread = part(2) - part(1).square() / all(0, width + 1);
+  return (spread > 1e-9 * part(2)).select(part(0).square() / spread, 0);
 }
 
 std::vector<Pair> screen(const Problem& problem, const Refit& fit, const std::vector<Pair>& pairs) {
-  const Vector pulls = fit.pulls(), weights = fit.weights();
-  const Matrix products = rough_product_shares(problem, pulls, weights);
+  Indices single, place(problem.predictors);
+  for (Index a = 0; a < problem.predictors; ++a) {
+    place[a] = count_of(single);
+    if (!problem.axis(a).is_factor()) single.push_back(a);
+  }
+  const Matrix products = single.size() > 1 ? rough_product_shares(problem, fit, single) : Matrix();
   Vector shares(pairs.size());
-  for (Index k = 0; k < shares.size(); ++k) {
+  const double flops =
+      50 * static_cast<double>(fit.rows() * (problem.predictors - count_of(single)) *
+                               problem.predictors);
+  problem.executor.for_each(shares.size(), flops, [&](Index k) {
     const Axis &a = problem.axis(pairs[k].first), &b = problem.axis(pairs[k].second);
     if (a.is_factor() || b.is_factor()) {
-      problem.executor.poll();
-      const FitWithinGroups within = fit_within(a, b, pulls, weights);
-      shares[k] = within.share - (within.df - 1) / fit.df;
+      const FitWithinGroups within(problem, fit, a, b);
+      shares[k] = within.share() - (within.df() - 1) / fit.df;
     } else {
-      shares[k] = products(pairs[k].first, pairs[k].second);
+      shares[k] = products(place[pairs[k].first], place[pairs[k].second]);
     }
-  }
+  });
   std::vector<Pair> chosen;
   for (const Index k : shortlist(fit, shares, 4, problem.settings.floors.share)) {
     chosen.push_back(pairs[k]);

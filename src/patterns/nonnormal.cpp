@@ -24,15 +24,15 @@ double polynomial(double x, std::initializer_list<double> from_highest) {
 }
 
 // The sorted standardized residuals, with mean 0 and length 1.
-Vector sorted_sample(const Refit& fit, Index live) {
-  const Vector values = fit.standardize(fit.residuals);
+Vector sorted_sample(const Refit& fit, Index live, const Executor& executor) {
+  const Vector values = sorted(fit.standardized, executor);
+  // The rows with no slack are among the zeros.
+  const double* first = values.data();
+  const Index negative = std::lower_bound(first, first + values.size(), 0.0) - first;
   Vector sample(std::min(live, kMostValues));
-  Index place = 0, taken = 0, wanted = live / (2 * sample.size());
-  for (const Index row : ascending(values)) {
-    if (live < fit.rows() && fit.slack[row] == 0) continue;
-    if (place++ < wanted) continue;
-    sample[taken++] = values[row];
-    wanted = (2 * taken + 1) * live / (2 * sample.size());
+  for (Index k = 0; k < sample.size(); ++k) {
+    const Index place = (2 * k + 1) * live / (2 * sample.size());
+    sample[k] = values[place < negative ? place : place + fit.rows() - live];
   }
   sample.array() -= sample.mean();
   return sample.normalized();
@@ -83,7 +83,7 @@ double shapiro_log_p(double misfit, double n) {
 // a leverage bound the fourth powers of that row's correlations with the others.
 double effective_rows(const Refit& fit, Index live) {
   const auto slack = fit.slack.array();
-  const double ties = (slack > 0).select(((1 - slack) / slack.max(1e-9)).square(), 0).sum();
+  const double ties = ((1 - slack) * slack / slack.max(1e-9).square()).square().sum();
   const auto n = static_cast<double>(live);
   return std::max(fit.df, n / (1 + ties / n));
 }
@@ -138,7 +138,8 @@ struct Bends {
 Finding find_nonnormal(const Problem& problem, const Refit& fit) {
   if (fit.df < 7) return Finding(Status::kFewRows);
   const Index live = (fit.slack.array() > 0).count();
-  const Vector sample = sorted_sample(fit, live), line = normal_line(sample.size());
+  const Vector sample = sorted_sample(fit, live, problem.executor),
+               line = normal_line(sample.size());
   const double rows = effective_rows(fit, live), tested = std::min<double>(rows, kMostValues);
   const Bends bends(sample, line, tested);
 

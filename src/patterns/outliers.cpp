@@ -9,6 +9,7 @@
 #include "patterns/pooling.h"
 #include "patterns/remoteness.h"
 #include "runtime/distributions.h"
+#include "runtime/memory.h"
 
 namespace lmvet::patterns {
 namespace {
@@ -34,7 +35,7 @@ constexpr double kUsualGap = 0.12;
 // Their evidence grows with the gap, as a part of the other rows' range, along any one axis.
 double isolation_bonus(const Problem& problem, const Refit& fit, const Indices& rows) {
   double widest = 0;
-  Vector values(fit.rows()), own(rows.size());
+  Vector values = long_array(fit.rows()), own(rows.size());
   for (const Axis* axis : problem.axes) {
     if (!axis->is_number()) continue;
     axis->fill(0, fit.rows(), values.data());
@@ -54,8 +55,8 @@ class Search {
         fit_(fit),
         most_(std::clamp<Index>(std::min(fit.rows() / 3, static_cast<Index>(fit.df) - 5), 1,
                                 kLargestSet)),
-        remoteness_((fit.slack.array() > 0).select(problem.remoteness, -1)),
-        remote_(largest(remoteness_, most_ + 1)),
+        remote_(largest(
+            fit.rows(), [this](Index row) { return remoteness(row); }, most_ + 1)),
         remote_prior_(last_gap(1.5) > 0 ? kApartPrior : kRemotePrior) {}
 
   // Tries the largest rows by `sizes`, as far as they stand out.
@@ -75,9 +76,11 @@ class Search {
   Finding best{Status::kFewRows};
 
  private:
+  double remoteness(Index row) const { return fit_.slack[row] > 0 ? problem_.remoteness[row] : -1; }
+
   // Whether the `count` most remote rows are all `ratio` times as remote as any other.
   bool is_gap(Index count, double ratio) const {
-    return remoteness_[remote_[count - 1]] > ratio * remoteness_[remote_[count]];
+    return remoteness(remote_[count - 1]) > ratio * remoteness(remote_[count]);
   }
 
   Index last_gap(double ratio) const {
@@ -94,7 +97,7 @@ class Search {
     Index best_count = 0;
     for (Index count = 1; count <= count_of(order); ++count) {
       if (fit_.slack[order[count - 1]] == 0 || !path.counts(count - 1)) break;
-      nearest = std::min(nearest, remoteness_[order[count - 1]]);
+      nearest = std::min(nearest, remoteness(order[count - 1]));
       if (wanted(count) && improves(path, count, nearest)) best_count = count;
     }
     if (best_count == 0) return;
@@ -110,7 +113,7 @@ class Search {
   // How many rows are at least as remote as `nearest`; 0 when it is not among the remote ones.
   Index depth_of(double nearest) const {
     const auto end = std::partition_point(remote_.begin(), remote_.end(), [&](Index row) {
-      return remoteness_[row] >= nearest * (1 - 1e-9);
+      return remoteness(row) >= nearest * (1 - 1e-9);
     });
     return end == remote_.end() ? 0 : end - remote_.begin();
   }
@@ -150,7 +153,6 @@ class Search {
   const Problem& problem_;
   const Refit& fit_;
   Index most_;
-  Vector remoteness_;
   Indices remote_;
   double remote_prior_;
   double merit_ = -kInfinity;
@@ -175,7 +177,8 @@ Vector robust_sizes(const Problem& problem, const Refit& fit) {
 // When the errors are not normal, only rows beyond a gap in the tail are outliers. Root sizes are
 // taken to have an exponential tail, whose spacings times their ranks are then independent.
 Finding find_gap(const Problem& problem, const Refit& fit) {
-  const Vector sizes = fit.standardize(fit.unshaped).cwiseAbs();
+  Vector sizes = fit.standardize(fit.unshaped);
+  sizes = sizes.cwiseAbs();
   const Index span = std::clamp<Index>(fit.rows() / 10, 8, 50);
   const Indices order = largest(sizes, std::min(fit.rows() / 20, kLargestSet) + span + 2);
   Vector spacings(order.size() - 1);
@@ -217,7 +220,7 @@ void drop_echoes(const Refit& fit, Indices& rows) {
 Finding find_outliers(const Problem& problem, const Refit& fit) {
   if (fit.df < 3) return Finding(Status::kFewRows);
   Search search(problem, fit);
-  search.follow_sizes(fit.standardize(fit.residuals).cwiseAbs());
+  search.follow_sizes(long_copy(fit.standardized.cwiseAbs()));
   if (fit.df >= 7) {
     search.follow_remoteness();
     if (!problem.is_tall()) search.follow_sizes(robust_sizes(problem, fit));

@@ -5,7 +5,7 @@
 
 #include "least_squares/design.h"
 #include "patterns/axis.h"
-#include "runtime/executor.h"
+#include "runtime/stretches.h"
 
 namespace lmvet::patterns {
 
@@ -24,6 +24,11 @@ struct Problem {
   Index rows() const { return batch.design.rows; }
   const Model& model() const { return batch.models[0]; }
   const Axis& axis(Index position) const { return *axes[position]; }
+  std::vector<const Axis*> axes_at(const Indices& positions) const {
+    std::vector<const Axis*> picked(positions.size());
+    for (Index k = 0; k < count_of(positions); ++k) picked[k] = axes[positions[k]];
+    return picked;
+  }
   bool is_fitted(Index position) const { return position == predictors; }
 
   // With many rows for each coefficient, the correlations among residuals no longer matter. The
@@ -32,6 +37,9 @@ struct Problem {
 
   // With this many rows any effect that reaches its floor is beyond doubt.
   bool is_ample() const { return rows() > 10000; }
+
+  // For a loop over the rows that costs about `flops` in each.
+  Stretches stretches(Index flops) const { return {rows(), static_cast<double>(flops), executor}; }
 
   Batch batch;                    // of this model alone; no weight is zero
   std::vector<const Axis*> axes;  // the predictors, then any fitted values

@@ -9,6 +9,7 @@
 #include "patterns/algebra.h"
 #include "patterns/ordering.h"
 #include "runtime/distributions.h"
+#include "runtime/memory.h"
 
 namespace lmvet::patterns {
 namespace {
@@ -41,24 +42,41 @@ Columns select(Columns all, Indices kept) {
 
 // Rows with no slack stay at 0, and tied values share the score of their middle rank. A short tail
 // is stretched only so far, since near a sharp edge the ranks reflect the error of the fit.
-Vector normal_scores(const Vector& values, const Vector& slack) {
-  std::vector<std::uint32_t> order = ascending(values);
-  order.erase(std::remove_if(order.begin(), order.end(), [&](Index i) { return slack[i] == 0; }),
-              order.end());
+Vector normal_scores(Vector values, const Vector& slack, const Executor& executor) {
+  std::vector<Placed> order = ascending(values, executor);
+  const auto is_dead = [&](const Placed& item) {
+    return item.value == 0 && slack[item.position] == 0;
+  };
+  order.erase(std::remove_if(order.begin(), order.end(), is_dead), order.end());
   const Index count = count_of(order);
-  const double middle = values[order[count / 2]];
-  const double spread = (values[order[3 * count / 4]] - values[order[count / 4]]) / 1.349;
-  Vector scores = Vector::Zero(values.size());
-  for (Index first = 0, end = 1; end <= count; ++end) {
-    if (end < count && values[order[end]] - values[order[first]] < 1e-12) continue;
-    const double share =
-        (static_cast<double>(first + end) / 2 + 0.125) / (static_cast<double>(count) + 0.25);
-    const double limit = kMostStretch * std::abs(values[order[first]] - middle) / (spread + 1e-12);
-    const double score = std::clamp(distributions::normal_quantile(share), -limit, limit);
-    for (; first < end; ++first) scores[order[first]] = score;
-  }
-  return scores;
+  const double middle = order[count / 2].value;
+  const double spread = (order[3 * count / 4].value - order[count / 4].value) / 1.349;
+  const double stretch = kMostStretch / (spread + 1e-12);
+  const auto is_tied = [&](Index k) {
+    return k > 0 && k < count && order[k].value - order[k - 1].value < 1e-12;
+  };
+  // A run of ties belongs to the stretch in which it starts.
+  Stretches(count, 200, executor).for_each([&](Index, Index first, Index last) {
+    while (first < last && is_tied(first)) ++first;
+    for (Index end = first + 1; first < last; ++end) {
+      if (is_tied(end)) continue;
+      const double share =
+          (static_cast<double>(first + end) / 2 + 0.125) / (static_cast<double>(count) + 0.25);
+      const double limit = stretch * std::abs(order[first].value - middle);
+      const double score = std::clamp(distributions::normal_quantile(share), -limit, limit);
+      for (; first < end; ++first) values[order[first].position] = score;
+    }
+  });
+  return values;
 }
+
+// The triangle of some rows, as a sum.
+struct TriangleSum {
+  void operator+=(const TriangleSum& other) { triangle.merge(other.triangle, *executor); }
+
+  Triangle triangle;
+  const Executor* executor;
+};
 
 }  // namespace
 
@@ -71,31 +89,41 @@ Refit::Refit(const Problem& problem, FindingList repaired)
   } else {
     fit_repaired();
   }
-  slack = (slack.array() < 1 - kLeastSlack).select(1 - slack.array(), 0);
+  finish();
+  if (!is_exact_ && std::any_of(repaired_.begin(), repaired_.end(), reshapes)) reshape();
+}
+
+// Until now `slack` has held the leverages.
+void Refit::finish() {
   df = static_cast<double>(rows() - rank());
   for (const Finding* finding : repaired_) {
     if (!finding->repair.drops_rows) continue;
-    for (const Index row : finding->rows) slack[row] = 0;
+    for (const Index row : finding->rows) slack[row] = 1;
     df -= static_cast<double>(finding->rows.size());
   }
   if (scale_.size() > 0) unit_ = 1 / scale_.maxCoeff();
-  residuals /= residuals.cwiseAbs().maxCoeff();
-  is_exact_ = solution.is_exact() || !std::isfinite(residuals.sum() + slack.sum());
+  const auto add = [&](double& squares, Index first, Index count) {
+    auto part = slack.segment(first, count).array();
+    part = (part < 1 - kLeastSlack).select(1 - part, 0);
+    squares += (residuals.segment(first, count) /= solution.residual_norm).squaredNorm();
+  };
+  const double length = std::sqrt(problem_.stretches(25).sum_blocks(0.0, add));
+  is_exact_ = solution.is_exact() || !std::isnormal(length);
   if (is_exact_) return;
-  residuals.normalize();
-  if (std::any_of(repaired_.begin(), repaired_.end(), reshapes)) reshape();
+  residuals *= 1 / length;
+  standardized = standardize(residuals);
 }
 
 void Refit::gather_repairs() {
   const Index rows = problem_.rows();
   if (const double* weights = problem_.batch.design.weights) {
-    scale_ = Eigen::Map<const Vector>(weights, rows).cwiseSqrt();
+    scale_ = long_copy(Eigen::Map<const Vector>(weights, rows).cwiseSqrt());
   }
   for (const Finding* finding : repaired_) {
     const Repair& repair = finding->repair;
     lag_ += repair.lag_correlation;
     if (repair.spreads.size() == 0 && !repair.drops_rows) continue;
-    if (scale_.size() == 0) scale_.setOnes(rows);
+    if (scale_.size() == 0) scale_ = long_copy(Vector::Ones(rows));
     if (repair.drops_rows) {
       for (const Index row : finding->rows) scale_[row] = 0;
     } else {
@@ -116,7 +144,6 @@ Columns Refit::design_columns(Indices which) const {
           }};
 }
 
-// Here `slack` still holds the leverages.
 void Refit::fit_as_given() {
   Fit fit = fit_model(problem_.batch, !problem_.is_tall(), problem_.executor);
   solution = std::move(fit.solution);
@@ -135,8 +162,7 @@ void Refit::fit_repaired() {
     parts.insert(parts.end(), finding->repair.columns.begin(), finding->repair.columns.end());
   }
   const Columns regressors = side_by_side(std::move(parts));
-  Batch batch;
-  Model& model = batch.models.emplace_back();
+  Model model;
   model.predictors.resize(regressors.width);
   std::iota(model.predictors.begin(), model.predictors.end(), 0);
   model.response = regressors.width;
@@ -150,43 +176,50 @@ void Refit::fit_repaired() {
 
   const Index rows = problem_.rows();
   const Index step = problem_.is_tall() ? std::max<Index>(2520, 36 * all.width) : rows;
-  Matrix chunk;
-  const auto load = [&](Index first) {
-    chunk.resize(std::min(step, rows - first), all.width);
-    transform(all, first, chunk);
-    batch.design.columns.clear();
-    batch.design.append(chunk);
-  };
   const Executor& executor = problem_.executor;
-  load(0);
-  Triangle triangle = triangularize(batch.design, executor);
-  for (Index first = step; first < rows; first += step) {
-    load(first);
-    triangle.merge(triangularize(batch.design, executor), executor);
-  }
+  const Stretches stretches(rows, 50 * static_cast<double>(all.width), executor, step);
+  const auto load = [&](Index first, Index count, Matrix& chunk) {
+    if (chunk.size() == 0) {
+      chunk.resize(count, all.width);
+      transform(all, first, chunk);
+    }
+    Batch batch{{}, {model}, {}};
+    batch.design.append(chunk);
+    return batch;
+  };
+  Matrix whole;  // a single chunk serves both passes
+  const auto add = [&](TriangleSum& sum, Index first, Index count) {
+    Matrix own;
+    Triangle part = triangularize(load(first, count, step < rows ? own : whole).design, executor);
+    if (sum.triangle.rows > 0) part.merge(sum.triangle, executor);
+    sum.triangle = std::move(part);
+  };
+  const Triangle triangle = stretches.sum_blocks(TriangleSum{Triangle(), &executor}, add).triangle;
   const std::vector<Solution> solutions{solve(triangle, model, model.tolerance, executor)};
   solution = solutions[0];
-  residuals.resize(rows);
-  slack.resize(rows);
+  residuals = long_array(rows);
+  slack = long_array(rows);
   if (!problem_.is_tall()) basis.resize(rows, rank());
-  for (Index first = 0; first < rows; first += step) {
-    if (step < rows) load(first);
-    pass_rows(batch, solutions, {{&residuals[first], &slack[first], basis.data()}}, executor);
-  }
+  stretches.for_each_block([&](Index first, Index count) {
+    Matrix own;
+    pass_rows(load(first, count, step < rows ? own : whole), solutions,
+              {{&residuals[first], &slack[first], basis.data()}}, executor);
+  });
   regressors_ = select(regressors, solution.kept);
 }
 
 // QQ' times `values`.
 Vector Refit::fitted_part(const Vector& values) const {
   if (!problem_.is_tall()) return basis * cross(basis, values);
-  Matrix sums = Matrix::Zero(rank(), 1), block;
-  for_each_block(problem_, [&](Index first, Index count) {
+  const Stretches stretches = problem_.stretches(20 * rank());
+  const auto add = [&](Matrix& sums, Index first, Index count) {
     sums += cross_regressors(first, values.segment(first, count));
-  });
+  };
+  const Matrix sums = stretches.sum_blocks<Matrix>(Matrix::Zero(rank(), 1), add);
   const Vector coefficients = solution.r_inverse * to_coordinates(sums).col(0);
-  Vector fitted(rows());
-  for_each_block(problem_, [&](Index first, Index count) {
-    block.resize(count, rank());
+  Vector fitted = long_array(rows());
+  stretches.for_each_block([&](Index first, Index count) {
+    Matrix block(count, rank());
     transform(regressors_, first, block);
     fitted.segment(first, count).noalias() = block * coefficients;
   });
@@ -196,16 +229,22 @@ Vector Refit::fitted_part(const Vector& values) const {
 // Least squares leaves a slight tilt in skewed residuals, and normal scores would stretch it into a
 // funnel. A few steps of rank regression remove it. In a tall problem there is none to speak of.
 void Refit::reshape() {
-  unshaped = residuals;
-  Vector levelled = residuals;
-  for (int step = 0; step < (problem_.is_tall() ? 1 : 5); ++step) {
-    residuals = normal_scores(standardize(levelled), slack).cwiseProduct(slack.cwiseSqrt());
-    residuals.normalize();
+  unshaped = std::move(residuals);
+  Vector levelled;
+  for (int steps_left = problem_.is_tall() ? 0 : 4;; --steps_left) {
+    residuals = normal_scores(std::move(standardized), slack, problem_.executor);
+    residuals.array() *= slack.array().sqrt();
     const Vector tilt = fitted_part(residuals);
-    levelled -= 0.5 * std::pow(residuals.dot(levelled), 2) * tilt;
-    residuals -= tilt;
+    if (steps_left == 0) {
+      residuals -= tilt;
+      break;
+    }
+    if (levelled.size() == 0) levelled = unshaped;
+    levelled -= 0.5 * std::pow(residuals.dot(levelled), 2) / std::pow(residuals.norm(), 3) * tilt;
+    standardized = standardize(levelled);
   }
   residuals.normalize();
+  standardized = standardize(residuals);
 }
 
 bool Refit::has_repaired(Pattern pattern, Index axis, Index partner) const {
@@ -262,20 +301,30 @@ Matrix Refit::basis_rows(const Indices& which) const {
   return to_coordinates(picked);
 }
 
-Vector Refit::pulls() const {
-  Vector pulls = residuals;
-  if (lag_ != 0) pulls.head(rows() - 1) -= lag_ * residuals.tail(rows() - 1);
-  if (scale_.size() > 0) pulls.array() *= unit_ * scale_.array();
-  return pulls;
+void Refit::write_pulls(Index first, Eigen::Ref<Vector> pulls) const {
+  const Index count = pulls.size(), followed = std::min(count, rows() - first - 1);
+  pulls = residuals.segment(first, count);
+  if (lag_ != 0) pulls.head(followed) -= lag_ * residuals.segment(first + 1, followed);
+  if (is_weighted()) pulls.array() *= unit_ * scale_.segment(first, count).array();
 }
 
-Vector Refit::weights() const {
-  return scale_.size() > 0 ? Vector((unit_ * scale_).cwiseAbs2()) : Vector(Vector::Ones(rows()));
+void Refit::write_weights(Index first, Eigen::Ref<Vector> weights) const {
+  if (is_weighted()) {
+    weights = (unit_ * scale_.segment(first, weights.size())).cwiseAbs2();
+  } else {
+    weights.setOnes();
+  }
 }
 
 Vector Refit::standardize(const Vector& values) const {
-  const auto positive = slack.array().max(kLeastSlack);
-  return values.array() * slack.array() / (positive * positive.sqrt());
+  Vector result = long_array(rows());
+  problem_.stretches(40).for_each_block([&](Index first, Index count) {
+    const auto own = slack.segment(first, count).array();
+    const auto positive = own.max(kLeastSlack);
+    result.segment(first, count) =
+        values.segment(first, count).array() * own / (positive * positive.sqrt());
+  });
+  return result;
 }
 
 }  // namespace lmvet::patterns

@@ -42,25 +42,28 @@ class Refit {
   // The listed rows of Q, as columns.
   Matrix basis_rows(const Indices& which) const;
 
-  // For a column z before its transformation, z'pulls() is its product with the residuals, and
-  // the squares of z times weights() sum to about its squared length.
-  Vector pulls() const;
-  Vector weights() const;
+  // For a column z before its transformation, z'pulls is its product with the residuals, and
+  // the squares of z times the weights sum to about its squared length.
+  void write_pulls(Index first, Eigen::Ref<Vector> pulls) const;
+  void write_weights(Index first, Eigen::Ref<Vector> weights) const;
+  bool is_weighted() const { return scale_.size() > 0; }
 
   // `values` over the root of the slack, and 0 where there is none.
   Vector standardize(const Vector& values) const;
 
   Solution solution;
   double df = 0;
-  Vector residuals;  // scaled to length 1
-  Vector slack;      // 1 - leverage; 0 in a dropped row
-  Matrix basis;      // Q, orthonormal; empty when the problem is tall
-  Vector unshaped;   // the residuals before any reshaping
+  Vector residuals;     // scaled to length 1
+  Vector standardized;  // the residuals, standardized
+  Vector slack;         // 1 - leverage; 0 in a dropped row
+  Matrix basis;         // Q, orthonormal; empty when the problem is tall
+  Vector unshaped;      // the residuals before any reshaping
 
  private:
   void gather_repairs();
   void fit_as_given();
   void fit_repaired();
+  void finish();
   void reshape();
   Vector fitted_part(const Vector& values) const;
   Columns design_columns(Indices which) const;
@@ -73,15 +76,5 @@ class Refit {
   bool is_exact_ = false;
   Columns regressors_;  // those that are not aliased
 };
-
-// Calls visit(first, count) on blocks of rows that fit in the cache.
-template <typename Visit>
-void for_each_block(const Problem& problem, const Visit& visit) {
-  constexpr Index kBlockRows = 504;  // a power of two would make columns collide in the cache
-  for (Index first = 0; first < problem.rows(); first += kBlockRows) {
-    if (first > 0) problem.executor.poll();
-    visit(first, std::min(kBlockRows, problem.rows() - first));
-  }
-}
 
 }  // namespace lmvet::patterns

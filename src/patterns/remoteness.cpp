@@ -5,6 +5,7 @@
 #include "patterns/algebra.h"
 #include "patterns/ordering.h"
 #include "runtime/distributions.h"
+#include "runtime/memory.h"
 
 namespace lmvet::patterns {
 namespace {
@@ -21,17 +22,15 @@ Vector ordinary_rows(const Vector& distances, Index width) {
 }  // namespace
 
 Vector central_rows(const Vector& sizes, double share) {
-  Vector sorted = sizes;
-  double* limit = sorted.data() + static_cast<Index>(share * static_cast<double>(sizes.size() - 1));
-  std::nth_element(sorted.data(), limit, sorted.data() + sorted.size());
-  return (sizes.array() <= *limit * (1 + 1e-9)).cast<double>();
+  const auto place = static_cast<Index>(share * static_cast<double>(sizes.size() - 1));
+  return (sizes.array() <= order_statistic(sizes, place) * (1 + 1e-9)).cast<double>();
 }
 
 // A Mahalanobis distance from the central rows, since a clump of remote rows hides its own
 // leverage. In a tall problem a small clump cannot, and the leverages do.
 Vector measure_remoteness(const Problem& problem, const Refit& given) {
   const Index rows = problem.rows();
-  if (problem.is_tall()) return (1 - given.slack.array()).max(0).sqrt();
+  if (problem.is_tall()) return long_copy((1 - given.slack.array()).max(0).sqrt());
   Indices numbers;
   for (Index a = 0; a < problem.predictors; ++a) {
     if (problem.axis(a).is_number()) numbers.push_back(a);

@@ -5,6 +5,7 @@
 #include "patterns/algebra.h"
 #include "patterns/detector.h"
 #include "runtime/distributions.h"
+#include "runtime/memory.h"
 
 namespace lmvet::patterns {
 namespace {
@@ -24,7 +25,7 @@ bool is_sorted(const Vector& values, const std::vector<bool>& same_groups) {
 // Sorting by the response makes runs in the residuals of a correct model. A response that merely
 // follows a sorted predictor, as a steep trend does, is another matter.
 bool is_sorted_by_response(const Problem& problem) {
-  Vector response(problem.rows()), values(problem.rows());
+  Vector response = long_array(problem.rows()), values = long_array(problem.rows());
   problem.batch.design.fill(problem.model().response, 0, problem.rows(), response.data());
   const auto explains_order = [&](const std::vector<bool>& same_groups) {
     if (!is_sorted(response, same_groups)) return false;
@@ -48,7 +49,7 @@ bool is_sorted_by_response(const Problem& problem) {
 }
 
 Matrix without_dropped(const Refit& fit, const Eigen::Ref<const Matrix>& values) {
-  Matrix kept(static_cast<Index>(fit.df) + fit.rank(), values.cols());
+  auto kept = long_array<Matrix>(static_cast<Index>(fit.df) + fit.rank(), values.cols());
   for (Index j = 0; j < values.cols(); ++j) {
     for (Index i = 0, row = 0; i < fit.rows(); ++i) {
       if (!fit.is_dropped(i)) kept(row++, j) = values(i, j);
@@ -98,9 +99,10 @@ double log_tail(double statistic, const Traces& traces, double df, bool runs) {
 
 Finding find_serial(const Problem& problem, const Refit& fit) {
   if (fit.df < 6) return Finding(Status::kFewRows);
-  const Matrix residuals = without_dropped(fit, fit.residuals);
-  const Index steps = residuals.rows() - 1;
-  const auto earlier = residuals.col(0).head(steps), later = residuals.col(0).tail(steps);
+  const Index steps = static_cast<Index>(fit.df) + fit.rank() - 1;
+  const Matrix kept = steps + 1 < fit.rows() ? without_dropped(fit, fit.residuals) : Matrix();
+  const double* residuals = kept.size() > 0 ? kept.data() : fit.residuals.data();
+  const Eigen::Map<const Vector> earlier(residuals, steps), later(residuals + 1, steps);
   const double correlation = earlier.dot(later);
 
   Finding found;

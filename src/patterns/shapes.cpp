@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "patterns/ordering.h"
+
 namespace lmvet::patterns {
 namespace {
 
@@ -81,13 +83,12 @@ Columns b_spline(const Axis& axis, Index pieces) {
   return {pieces + 3, [&axis, starts, cubics](Index first, Eigen::Ref<Matrix> block) {
             Vector x(block.rows());
             axis.fill(first, x.size(), x.data());
+            Eigen::VectorXi pieces_of(x.size());
+            locate(starts, x.data(), x.size(), pieces_of.data());
             for (Index j = 0; j < block.cols(); ++j)
               std::fill_n(block.col(j).data(), x.size(), 0.0);
             for (Index i = 0; i < x.size(); ++i) {
-              Index piece = 0;  // a binary search with no branch on the data
-              for (Index left = starts.size(); left > 1; left -= left / 2) {
-                piece += x[i] >= starts[piece + left / 2] ? left / 2 : 0;
-              }
+              const Index piece = pieces_of[i];
               const double u = x[i] - starts[piece];
               const Cubics& c = cubics[piece];
               const Eigen::Vector4d values =

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "patterns/algebra.h"
+#include "patterns/group_sums.h"
 
 namespace lmvet::patterns {
 namespace {
@@ -48,8 +49,16 @@ Vector fit_log_linear(const Matrix& powers, const Vector& squares, const Vector&
 
 }  // namespace
 
-GroupSquares::GroupSquares(const Axis& axis, const Vector& residuals, const Vector& slack)
-    : squares(axis.sum_by_group(residuals.cwiseAbs2())), df(axis.sum_by_group(slack)) {}
+GroupSquares::GroupSquares(const Axis& axis, const Vector& residuals, const Vector& slack,
+                           const Executor& executor) {
+  const auto fill = [&](Index first, Eigen::Ref<Matrix> block) {
+    block.col(0) = residuals.segment(first, block.rows()).cwiseAbs2();
+    block.col(1) = slack.segment(first, block.rows());
+  };
+  const Matrix sums = sum_by_group({&axis}, slack.size(), {2, fill}, executor)[0];
+  squares = sums.col(0);
+  df = sums.col(1);
+}
 
 Matrix score_powers(const Axis& axis, Index degree) {
   Matrix powers = Matrix::Ones(axis.groups(), degree + 1);
@@ -78,7 +87,8 @@ SpreadFit fit_spread(const SpreadModel& model, const GroupSquares& sums) {
 }
 
 // Stopping early only understates the statistic.
-SpreadFit fit_spread_and_mean(const SpreadModel& model, const Refit& fit, GroupSquares& sums) {
+SpreadFit fit_spread_and_mean(const SpreadModel& model, const Refit& fit, GroupSquares& sums,
+                              const Executor& executor) {
   SpreadFit best;
   Vector weights(fit.rows());
   for (int iteration = 0; iteration < 5; ++iteration) {
@@ -98,7 +108,8 @@ SpreadFit fit_spread_and_mean(const SpreadModel& model, const Refit& fit, GroupS
     best = std::move(trial);
     const auto slack = (1 - weights.array() * refit.reach.array()).max(0);
     const Vector live = (weights.array() > 0).cast<double>();
-    sums = GroupSquares(model.axis, refit.residuals.cwiseProduct(live), slack * live.array());
+    sums = GroupSquares(model.axis, refit.residuals.cwiseProduct(live), slack * live.array(),
+                        executor);
     if (gain < 0.1) break;
   }
   return best;

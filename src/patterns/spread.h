@@ -15,7 +15,8 @@ struct SpreadModel {
 
 // What the residuals say about each group's variance.
 struct GroupSquares {
-  GroupSquares(const Axis& axis, const Vector& residuals, const Vector& slack);
+  GroupSquares(const Axis& axis, const Vector& residuals, const Vector& slack,
+               const Executor& executor);
 
   Vector squares;
   Vector df;
@@ -32,7 +33,8 @@ SpreadFit fit_spread(const SpreadModel& model, const GroupSquares& sums);
 
 // Restricted maximum likelihood, which refits the mean too. It needs the fit's basis, and leaves
 // in `sums` those of the weighted fit.
-SpreadFit fit_spread_and_mean(const SpreadModel& model, const Refit& fit, GroupSquares& sums);
+SpreadFit fit_spread_and_mean(const SpreadModel& model, const Refit& fit, GroupSquares& sums,
+                              const Executor& executor);
 
 // Bartlett's factor, by which the statistic exceeds a chi-squared variable when groups are small.
 double small_sample_factor(const SpreadModel& model, const GroupSquares& sums);

@@ -83,29 +83,21 @@ RowDeletion::RowDeletion(const Design& design, const Model& model, const Triangl
       executor_(executor),
       column_norms_(solution.r.colwise().norm()),
       aic_at_unit_rss_(
-          gaussian_aic(1, triangle.rows - 1, triangle.sum_log_weights, solution.rank())) {}
+          gaussian_aic(1, triangle.rows - 1, triangle.sum_log_weights, solution.rank())),
+      is_exact_(solution.is_exact()) {}
 
-void RowDeletion::write_aic_without(Vector& aic) const {
-  if (solution_.is_exact()) {
-    aic.setConstant(kNaN);
-    return;
-  }
-  for (Index row = 0; row < design_.rows; ++row) {
-    const double rss = rss_without(row);
-    if (needs_refit(row, rss)) {
-      aic[row] = refit(row).aic;
-      continue;
-    }
-    aic[row] = rss > 0 ? aic_at_unit_rss_ + (triangle_.rows - 1) * std::log(rss) : kNaN;
-    if (design_.weights != nullptr) aic[row] += std::log(weight(row));
-    if (rows_.leverages[row] == 1) aic[row] -= 2;  // a coefficient goes with the row
-  }
+double RowDeletion::aic_without(Index row) const {
+  if (is_exact_) return kNaN;
+  const double rss = rss_without(row);
+  if (needs_refit(row, rss)) return refit(row).aic;
+  double aic = rss > 0 ? aic_at_unit_rss_ + (triangle_.rows - 1) * std::log(rss) : kNaN;
+  if (design_.weights != nullptr) aic += std::log(weight(row));
+  return rows_.leverages[row] == 1 ? aic - 2 : aic;  // a coefficient goes with the row
 }
 
 Matrix RowDeletion::coefficients_without() const {
   const Index rank = solution_.rank();
   const Eigen::Map<const Matrix> basis(rows_.basis, design_.rows, rank);
-  const bool exact = solution_.is_exact();
   Matrix result = Matrix::Constant(design_.rows, count_of(model_.predictors), kNaN);
   for (Index first = 0; first < design_.rows; first += kBlockRows) {
     executor_.poll();
@@ -113,7 +105,7 @@ Matrix RowDeletion::coefficients_without() const {
     const Matrix directions = solution_.r_inverse * basis.middleRows(first, count).transpose();
     Vector moved(rank);
     for (Index row = first; row < first + count; ++row) {
-      if (needs_refit(row, exact ? solution_.rss : rss_without(row))) {
+      if (needs_refit(row, is_exact_ ? solution_.rss : rss_without(row))) {
         result.row(row) = refit(row).coefficients;
         continue;
       }

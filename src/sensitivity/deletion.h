@@ -28,7 +28,7 @@ class RowDeletion {
               const Solution& solution, const RowOutput& rows, const Executor& executor);
 
   // As Reduced::aic, and NaN when the fit to all rows was already exact.
-  void write_aic_without(Vector& aic) const;
+  double aic_without(Index row) const;
 
   // One row for each row left out, as in Reduced::coefficients. Needs RowOutput::basis.
   Matrix coefficients_without() const;
@@ -49,6 +49,7 @@ class RowDeletion {
   const Executor& executor_;
   Vector column_norms_;
   double aic_at_unit_rss_;
+  bool is_exact_;
 };
 
 }  // namespace lmvet

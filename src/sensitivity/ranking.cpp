@@ -4,6 +4,8 @@
 #include <cmath>
 #include <limits>
 
+#include "runtime/memory.h"
+#include "runtime/stretches.h"
 #include "sensitivity/deletion.h"
 
 namespace lmvet {
@@ -26,9 +28,8 @@ void record_batch(const Batch& batch, const std::vector<Entrant>& entrants, Stan
   const Index rows = batch.design.rows;
   const Index models = count_of(batch.models);
   const Triangle triangle = triangularize(batch.design, executor);
-  Matrix residuals(rows, std::min(models, kModelsPerPass));
-  Matrix leverages(rows, residuals.cols());
-  Vector aic(rows);
+  auto residuals = long_array<Matrix>(rows, std::min(models, kModelsPerPass));
+  auto leverages = long_array<Matrix>(rows, residuals.cols());
   Batch part{batch.design, {}, {}};
 
   for (Index first = 0; first < models; first += kModelsPerPass) {
@@ -44,14 +45,16 @@ void record_batch(const Batch& batch, const std::vector<Entrant>& entrants, Stan
     pass_rows(part, solutions, outputs, executor);
 
     for (Index m = 0; m < count; ++m) {
-      executor.poll();
       const Entrant& entrant = entrants[part.members[m]];
-      RowDeletion(part.design, part.models[m], triangle, solutions[m], outputs[m], executor)
-          .write_aic_without(aic);
-      for (Index row = 0; row < rows; ++row) {
-        const Index own = entrant.own_row(row);
-        standings.record(row, part.members[m], aic[own] + entrant.shift + adjustment(entrant, own));
-      }
+      const RowDeletion deletion(part.design, part.models[m], triangle, solutions[m], outputs[m],
+                                 executor);
+      Stretches(rows, 150, executor).for_each_block([&](Index begin, Index size) {
+        for (Index row = begin; row < begin + size; ++row) {
+          const Index own = entrant.own_row(row);
+          const double aic = deletion.aic_without(own) + entrant.shift + adjustment(entrant, own);
+          standings.record(row, part.members[m], aic);
+        }
+      });
     }
   }
 }
@@ -62,10 +65,10 @@ Standings::Standings(const std::vector<Entrant>& entrants, Index winner, Index d
                      bool keep_scores)
     : parameters_(count_of(entrants)),
       winner_(winner),
-      winner_aic_(Vector::Constant(deletions, kNaN)),
-      rival_aic_(Vector::Constant(deletions, kNaN)),
-      rival_(deletions, kNobody),
-      scores_(keep_scores ? deletions : 0, count_of(entrants)) {
+      winner_aic_(long_copy(Vector::Constant(deletions, kNaN))),
+      rival_aic_(long_copy(winner_aic_)),
+      rival_(long_list(deletions, kNobody)),
+      scores_(long_array<Matrix>(keep_scores ? deletions : 0, count_of(entrants))) {
   for (Index m = 0; m < parameters_.size(); ++m) parameters_[m] = entrants[m].parameters;
 }
 
