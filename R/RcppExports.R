@@ -29,8 +29,8 @@ cpp_longest_run <- function(values, alternating) {
     .Call(`_lmvet_cpp_longest_run`, values, alternating)
 }
 
-cpp_score_models <- function(input, threads) {
-    .Call(`_lmvet_cpp_score_models`, input, threads)
+cpp_score_models <- function(input, with_loo, threads) {
+    .Call(`_lmvet_cpp_score_models`, input, with_loo, threads)
 }
 
 cpp_solve_model <- function(input, threads) {

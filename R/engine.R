@@ -52,8 +52,8 @@ contrast_matrix <- function(x) {
   contrasts
 }
 
-score_models <- function(set) {
-  check_in_range(cpp_score_models(engine_input(set), thread_count()), names(set$models))
+score_models <- function(set, with_loo = TRUE) {
+  check_in_range(cpp_score_models(engine_input(set), with_loo, thread_count()), names(set$models))
 }
 
 solve_model <- function(set, i, tol = set$models[[i]]$tol) {

@@ -86,7 +86,7 @@ fit_proposals <- function(base, proposals) {
     kept <- c(kept, list(proposal))
   }
   names(set$models) <- make.unique(names(set$models), " #")
-  scores <- score_models(set)
+  scores <- score_models(set, with_loo = FALSE)
   log_slopes <- c(list(base$scale$log_slopes), lapply(kept, `[[`, "log_slopes"))
   estimated <- c(0, vapply(kept, function(proposal) as.double(proposal$estimated), 0))
   jacobian <- 2 * vapply(log_slopes, sum, 0)

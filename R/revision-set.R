@@ -110,7 +110,7 @@ fitted_proposal <- function(base, propose, interval) {
     proposal <- propose(value, digits)
     set <- add_revision(base$set, base, proposal)
     if (is.null(set)) return(.Machine$double.xmax)
-    aic <- score_models(select_models(set, 2L))$AIC - 2 * sum(proposal$log_slopes)
+    aic <- score_models(select_models(set, 2L), with_loo = FALSE)$AIC - 2 * sum(proposal$log_slopes)
     if (is.finite(aic)) aic else .Machine$double.xmax
   }
   best <- stats::optimize(deviance, interval, tol = diff(interval) / 2000)

@@ -106,7 +106,7 @@ replacement_proposal <- function(base, predictor, kind, term, action, ...) {
 # `term` takes the place of every carrier, in interactions too. Offsets stay as they are.
 replace_predictor <- function(formula, predictor, term) {
   replace_in <- function(expr) {
-    if (list(expr) %in% predictor$carriers) return(term)
+    for (carrier in predictor$carriers) if (identical(carrier, expr)) return(term)
     if (!rlang::is_call(expr, c("+", "-", "*", ":", "/", "^", "(", "%in%"))) return(expr)
     as.call(c(expr[[1L]], lapply(as.list(expr)[-1L], replace_in)))
   }

@@ -93,13 +93,14 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_score_models
-Rcpp::List cpp_score_models(const Rcpp::List& input, int threads);
-RcppExport SEXP _lmvet_cpp_score_models(SEXP inputSEXP, SEXP threadsSEXP) {
+Rcpp::List cpp_score_models(const Rcpp::List& input, bool with_loo, int threads);
+RcppExport SEXP _lmvet_cpp_score_models(SEXP inputSEXP, SEXP with_looSEXP, SEXP threadsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type input(inputSEXP);
+    Rcpp::traits::input_parameter< bool >::type with_loo(with_looSEXP);
     Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_score_models(input, threads));
+    rcpp_result_gen = Rcpp::wrap(cpp_score_models(input, with_loo, threads));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -454,7 +455,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_lmvet_cpp_thin_scatter", (DL_FUNC) &_lmvet_cpp_thin_scatter, 3},
     {"_lmvet_cpp_bin_scatter", (DL_FUNC) &_lmvet_cpp_bin_scatter, 3},
     {"_lmvet_cpp_longest_run", (DL_FUNC) &_lmvet_cpp_longest_run, 2},
-    {"_lmvet_cpp_score_models", (DL_FUNC) &_lmvet_cpp_score_models, 2},
+    {"_lmvet_cpp_score_models", (DL_FUNC) &_lmvet_cpp_score_models, 3},
     {"_lmvet_cpp_solve_model", (DL_FUNC) &_lmvet_cpp_solve_model, 2},
     {"_lmvet_cpp_core_count", (DL_FUNC) &_lmvet_cpp_core_count, 0},
     {"_lmvet_cpp_nesting", (DL_FUNC) &_lmvet_cpp_nesting, 2},

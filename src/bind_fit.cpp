@@ -8,14 +8,16 @@
 
 using lmvet::Index;
 
+// Without `with_loo` the second pass is spared, and the leave-one-out scores are NA.
 // [[Rcpp::export(rng = false)]]
-Rcpp::List cpp_score_models(const Rcpp::List& input, int threads) {
+Rcpp::List cpp_score_models(const Rcpp::List& input, bool with_loo, int threads) {
   const lmvet::Executor executor = lmvet::r_executor(threads);
   lmvet::ScoreColumns scores(Rf_xlength(input["models"]));
   for (const lmvet::Batch& batch : lmvet::read_batches(input)) {
     const lmvet::Triangle triangle = triangularize(batch.design, executor);
     const auto solutions = solve_batch(batch, triangle, lmvet::Accuracy::kScores, executor);
-    const auto sums = pass_rows(batch, solutions, {}, executor);
+    const auto sums = with_loo ? pass_rows(batch, solutions, {}, executor)
+                               : std::vector(solutions.size(), lmvet::RowSums{NAN, NAN, NAN});
     for (Index m = 0; m < lmvet::count_of(solutions); ++m) {
       scores.set(batch.members[m], batch.models[m], triangle, solutions[m], sums[m]);
     }

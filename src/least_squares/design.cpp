@@ -2,8 +2,24 @@
 
 #include <algorithm>
 
+#include "runtime/simd.h"
+
 namespace lmvet {
 namespace {
+
+// At -O2, GCC vectorizes only loops of a fixed length.
+template <typename Combine>
+void combine_indicator(const int* codes, int level, Index count, double* out, Combine combine) {
+  constexpr Index kRun = 8;
+  simd::dispatch([=] {
+    const auto take = [=](Index i) { combine(out[i], static_cast<int>(codes[i] == level)); };
+    Index first = 0;
+    for (; first + kRun <= count; first += kRun) {
+      for (Index k = 0; k < kRun; ++k) take(first + k);
+    }
+    for (; first < count; ++first) take(first);
+  });
+}
 
 template <typename Combine>
 void combine_atom(const Atom& atom, Index first, Index count, double* out, Combine combine) {
@@ -12,11 +28,10 @@ void combine_atom(const Atom& atom, Index first, Index count, double* out, Combi
     return;
   }
   const int* codes = atom.codes + first;
-  const int level = atom.level;
   if (atom.by_level != nullptr) {
     for (Index i = 0; i < count; ++i) combine(out[i], atom.by_level[codes[i] - 1]);
-  } else if (level > 0) {
-    for (Index i = 0; i < count; ++i) combine(out[i], static_cast<int>(codes[i] == level));
+  } else if (atom.level > 0) {
+    combine_indicator(codes, atom.level, count, out, combine);
   } else {
     for (Index i = 0; i < count; ++i) combine(out[i], codes[i]);
   }

@@ -1,7 +1,6 @@
 #include "least_squares/fit.h"
 
 #include <cmath>
-#include <numeric>
 
 #include "runtime/memory.h"
 
@@ -35,19 +34,6 @@ Fit fit_model(const Batch& batch, bool with_basis, const Executor& executor) {
   pass_rows(batch, solutions, {{fit.residuals.data(), fit.leverages.data(), fit.basis.data()}},
             executor);
   return fit;
-}
-
-Fit fit_dense(const Eigen::Ref<const Matrix>& x, const Eigen::Ref<const Vector>& y,
-              const double* weights, bool with_basis, const Executor& executor) {
-  Batch batch;
-  batch.design.append(x);
-  batch.design.columns.push_back({Atom{y.data()}});
-  batch.design.weights = weights;
-  Model& model = batch.models.emplace_back();
-  model.predictors.resize(x.cols());
-  std::iota(model.predictors.begin(), model.predictors.end(), 0);
-  model.response = x.cols();
-  return fit_model(batch, with_basis, executor);
 }
 
 }  // namespace lmvet

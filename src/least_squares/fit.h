@@ -24,8 +24,4 @@ struct Fit {
 // `batch` holds one model.
 Fit fit_model(const Batch& batch, bool with_basis, const Executor& executor);
 
-// The same for a dense problem. `weights` may be null, and `x` holds any intercept.
-Fit fit_dense(const Eigen::Ref<const Matrix>& x, const Eigen::Ref<const Vector>& y,
-              const double* weights, bool with_basis, const Executor& executor);
-
 }  // namespace lmvet

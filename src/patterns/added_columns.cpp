@@ -48,7 +48,7 @@ AddedColumns::AddedColumns(const Problem& problem, const Refit& fit, Columns add
     fit.transform(columns, first, block.leftCols(width));
     if (fit.unit() != 1) block.leftCols(width) *= fit.unit();
     block.col(width) = fit.residuals.segment(first, count);
-    sums.topRows(width + 1) += cross_self(block).leftCols(width);
+    sums.topRows(width + 1) += cross_self(block, problem.executor).leftCols(width);
     sums.bottomRows(fit.rank()) += fit.cross_regressors(first, block.leftCols(width));
   };
   const Index height = width + 1 + fit.rank();

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <utility>
 
-#include "least_squares/kernels.h"
+#include "least_squares/blocks.h"
+#include "runtime/stretches.h"
 
 namespace lmvet::patterns {
 
@@ -15,20 +17,28 @@ Matrix cross(const Eigen::Ref<const Matrix>& a, const Eigen::Ref<const Matrix>& 
   return product;
 }
 
-Matrix cross_self(const Eigen::Ref<const Matrix>& a) {
+Matrix cross_self(const Eigen::Ref<const Matrix>& a, const Executor& executor) {
   constexpr Index kStrip = 12;  // whole tiles of the kernel
   if (a.cols() <= kStrip) return cross(a, a);
-  Matrix product(a.cols(), a.cols());
-  for (Index first = 0; first < a.cols(); first += kStrip) {
+  const Index strips = (a.cols() + kStrip - 1) / kStrip;
+  Matrix product = Matrix::Zero(a.cols(), a.cols());
+  executor.for_each(strips, static_cast<double>(a.size() * a.cols()), [&](Index k) {
+    const Index first =
+        (strips - 1 - k) * kStrip;  // the tallest first, so that threads end together
     const Index width = std::min(kStrip, a.cols() - first);
-    product.block(0, first, first + width, width) =
-        cross(a.leftCols(first + width), a.middleCols(first, width));
-  }
+    for (Index row = 0; row < a.rows(); row += Stretches::kBlockRows) {
+      const auto block = a.middleRows(row, std::min(Stretches::kBlockRows, a.rows() - row));
+      product.block(0, first, first + width, width) +=
+          cross(block.leftCols(first + width), block.middleCols(first, width));
+    }
+  });
   return product.selfadjointView<Eigen::Upper>();
 }
 
-Cholesky::Cholesky(Matrix gram, const Vector& least) : upper_(std::move(gram)) {
+Cholesky::Cholesky(Matrix gram, const Vector& least, const Executor& executor)
+    : upper_(std::move(gram)) {
   for (Index j = 0; j < upper_.cols(); ++j) {
+    if (j > 100) executor.poll();
     auto column = upper_.col(j);
     for (Index i = 0; i < j; ++i) {
       column[i] =
@@ -56,21 +66,33 @@ Vector Cholesky::backward(Vector values) const {
   return values;
 }
 
-Reweighted::Reweighted(const Matrix& basis, const Vector& response, const Vector& weights) {
-  Matrix work = weights.asDiagonal() * basis;
-  Matrix gram = cross(work, basis);
+Reweighted::Reweighted(const Matrix& basis, const Vector& response, const Vector& weights,
+                       const Executor& executor) {
+  const Index rows = basis.rows(), width = basis.cols();
+  const Vector roots = weights.cwiseSqrt();
+  Matrix gram = cross_self(roots.asDiagonal() * basis, executor);
   gram.diagonal().array() += 1e-9;  // zero weights can empty a group
-  const Cholesky factor(std::move(gram), Vector::Zero(basis.cols()));
-  residuals = response - basis * factor.backward(factor.forward(cross(work, response)));
-  reach.setZero(basis.rows());
-  for (Index j = 0; j < basis.cols(); ++j) {
-    const double pivot = factor.kept(j) ? factor.upper()(j, j) : 1;
-    work.col(j) = basis.col(j);
-    work.col(j).noalias() -= work.leftCols(j) * factor.upper().col(j).head(j);
-    work.col(j) /= pivot;
-    reach += work.col(j).cwiseAbs2();
-    log_determinant += 2 * std::log(pivot);
-  }
+  const Cholesky factor(std::move(gram), Vector::Zero(width), executor);
+  const Vector pulls = weights.cwiseProduct(response);
+  residuals = response - basis * factor.backward(factor.forward(cross(basis, pulls)));
+
+  Matrix upper = factor.upper();
+  upper.diagonal() = (upper.diagonal().array() > 0).select(upper.diagonal(), 1);
+  log_determinant = 2 * upper.diagonal().array().log().sum();
+  Indices columns(width);
+  std::iota(columns.begin(), columns.end(), 0);
+  reach.resize(padded(rows));
+  const Index step = block_rows(width);
+  executor.for_each((rows + step - 1) / step, static_cast<double>(basis.size() * width),
+                    [&](Index k) {
+                      const Index count = std::min(step, rows - k * step);
+                      Matrix block(padded(count), width);
+                      block.topRows(count) = basis.middleRows(k * step, count);
+                      block.bottomRows(block.rows() - count).setZero();
+                      kernels::solve_block(block.data(), block.rows(), columns.data(), width,
+                                           upper.data(), block.data(), &reach[k * step]);
+                    });
+  reach.conservativeResize(rows);
 }
 
 }  // namespace lmvet::patterns

@@ -69,8 +69,8 @@ Matrix rough_product_shares(const Problem& problem, const Refit& fit, const Indi
       values = factors.asDiagonal() * values;
       squares = factors.asDiagonal() * squares;
     }
-    sums.middleCols(width + 1, width + 1) += cross_self(values);
-    sums.rightCols(width + 1) += cross_self(squares);
+    sums.middleCols(width + 1, width + 1) += cross_self(values, problem.executor);
+    sums.rightCols(width + 1) += cross_self(squares, problem.executor);
   };
   const Matrix all = problem.stretches(4 * width * (width + 10))
                          .sum_blocks<Matrix>(Matrix::Zero(width + 1, 3 * (width + 1)), add);

@@ -164,9 +164,8 @@ Vector robust_sizes(const Problem& problem, const Refit& fit) {
   const double half = 1 - fit.df / static_cast<double>(2 * fit.rows());
   Vector sizes = problem.remoteness;
   for (int step = 0; step < 4; ++step) {
-    problem.executor.poll();
     const Vector weights = central_rows(sizes, step == 0 || step == 3 ? 0.75 : half);
-    const Reweighted centre(fit.basis, fit.residuals, weights);
+    const Reweighted centre(fit.basis, fit.residuals, weights, problem.executor);
     const auto variances = 1 + (1 - 2 * weights.array()) * centre.reach.array();
     sizes = (fit.slack.array() > 0)
                 .select(centre.residuals.array().abs() / variances.max(1e-6).sqrt(), 0);

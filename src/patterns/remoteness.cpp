@@ -49,9 +49,8 @@ Vector measure_remoteness(const Problem& problem, const Refit& given) {
     values(rows + j, j) = std::sqrt(1e-3 * static_cast<double>(rows));
   }
   for (int step = 0; step < 3; ++step) {
-    problem.executor.poll();
     weights.head(rows) = step < 2 ? central_rows(distances) : ordinary_rows(distances, width);
-    const Reweighted centre(values, Vector::Zero(rows + width), weights);
+    const Reweighted centre(values, Vector::Zero(rows + width), weights, problem.executor);
     distances = (centre.reach.head(rows).array() - 1 / weights.head(rows).sum()).max(0);
   }
   return distances.cwiseSqrt();

@@ -69,10 +69,10 @@ struct Traces {
   double second;
 };
 
-Traces exact_traces(const Matrix& basis) {
+Traces exact_traces(const Matrix& basis, const Executor& executor) {
   const auto rows = static_cast<double>(basis.rows());
   const Matrix steps = differences(basis);
-  const Matrix inner = cross(steps, steps);
+  const Matrix inner = cross_self(steps, executor);
   const double outer = differences(steps).squaredNorm() + steps.topRows(1).squaredNorm() +
                        steps.bottomRows(1).squaredNorm();
   return {2 * (rows - 1) - inner.trace(), 2 * (3 * rows - 4) - 2 * outer + inner.squaredNorm()};
@@ -108,7 +108,7 @@ Finding find_serial(const Problem& problem, const Refit& fit) {
   Finding found;
   found.statistic = (later - earlier).squaredNorm();
   Traces traces{0, 0};
-  if (!problem.is_tall()) traces = exact_traces(without_dropped(fit, fit.basis));
+  if (!problem.is_tall()) traces = exact_traces(without_dropped(fit, fit.basis), problem.executor);
   const double expected = problem.is_tall() ? 2 : traces.first / fit.df;
   const bool runs = found.statistic <= expected;
   if (problem.is_tall()) traces = cautious_traces(fit, runs);

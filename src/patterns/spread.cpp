@@ -99,7 +99,7 @@ SpreadFit fit_spread_and_mean(const SpreadModel& model, const Refit& fit, GroupS
       weights[i] = fit.is_dropped(i) ? 0 : group_weights[model.axis.group(i)];
       if (weights[i] > 0) sum_log_variances += trial.log_variances[model.axis.group(i)];
     }
-    const Reweighted refit(fit.basis, fit.residuals, weights);
+    const Reweighted refit(fit.basis, fit.residuals, weights, executor);
     const double rss = refit.residuals.cwiseAbs2().dot(weights);
     trial.statistic =
         std::fmax(0, -fit.df * std::log(rss) - sum_log_variances - refit.log_determinant);
