@@ -12,7 +12,8 @@ default_threads <- function() {
 }
 
 max_columns <- function() {
-  check_number(getOption("lmvet.max_columns", 5000), 1, name = "options(lmvet.max_columns)")
+  most <- getOption("lmvet.max_columns")
+  if (is.null(most)) 5000 else check_number(most, 1, name = "options(lmvet.max_columns)")
 }
 
 abort_too_wide <- function(subject, columns) {

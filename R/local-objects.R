@@ -4,7 +4,11 @@
 # A stand-in for the environment of `terms`. `except` are the names that the data supply.
 terms_environment <- function(terms, except) {
   env <- environment(terms) %||% globalenv()
-  with_objects(topenv(env), local_objects(env, attr(terms, "variables"), except))
+  variables <- attr(terms, "variables")
+  used <- all.names(variables)
+  only_columns <- length(used) == length(variables) && all(used[-1L] %in% except)
+  if (only_columns) return(topenv(env))
+  with_objects(topenv(env), local_objects(env, variables, except))
 }
 
 # Of two objects with one name, the first is kept.
@@ -21,7 +25,7 @@ kept_objects <- function(env) {
 # `under_way` holds the objects whose own needs are being collected, with their copies.
 local_objects <- function(env, code, except = NULL, under_way = list()) {
   top <- topenv(env)
-  if (identical(env, top)) return(list())
+  if (identical(env, top) || !length(code)) return(list())
   used <- names_used(code)
   values <- used$values[!used$values %in% except]
   functions <- used$functions
@@ -48,10 +52,10 @@ names_used <- function(code) {
     if (is.symbol(expr)) {
       name <- as.character(expr)
       if (startsWith(name, "..")) name <- sub("^[.][.][0-9]+$", "...", name)
-      if (!name %in% bound) values <<- c(values, name)
+      if (!any(name == bound)) values <<- c(values, name)
     } else if (is.call(expr) && is.symbol(expr[[1L]])) {
       name <- as.character(expr[[1L]])
-      if (!name %in% bound) functions <<- c(functions, name)
+      if (!any(name == bound)) functions <<- c(functions, name)
       if (name == "function") bound <- c(bound, names(expr[[2L]]))
       parts <- as.vector(unclass(expr), "list")[-1L]
       lapply(switch(name, `$` = , `@` = parts[1L], `::` = NULL, parts), visit, bound)

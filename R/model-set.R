@@ -57,7 +57,7 @@ pooled <- function(set, position) {
 }
 
 pooled_list <- function(set, positions) {
-  stats::setNames(set$pool[positions], names(positions))
+  `names<-`(set$pool[positions], names(positions))
 }
 
 model_response <- function(set, i) {
