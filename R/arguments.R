@@ -1,7 +1,7 @@
 # Checks on the scalar arguments of exported functions. Each returns its argument.
 
 check_flag <- function(x, name = deparse1(substitute(x))) {
-  if (!rlang::is_bool(x)) abort_argument(x, name, "TRUE or FALSE")
+  if (!is.logical(x) || length(x) != 1L || is.na(x)) abort_argument(x, name, "TRUE or FALSE")
   x
 }
 

@@ -155,9 +155,7 @@ check_formula_arguments <- function(is_formula, data, weights, subset, scale) {
 # The call that would fit a candidate, less its formula. Values that were passed in place of an
 # expression would be saved once for each model, so a name stands for them.
 fitting_call <- function(data, weights, subset) {
-  given <- list(
-    data = data, weights = rlang::quo_squash(weights), subset = rlang::quo_squash(subset)
-  )
+  given <- list(data = data, weights = quosure_code(weights), subset = quosure_code(subset))
   given <- given[lengths(given) > 0L]
   for (name in names(given)) if (!is.language(given[[name]])) given[[name]] <- as.name(name)
   as.call(c(quote(fit_ols), given))

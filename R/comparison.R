@@ -77,6 +77,9 @@ model_flags <- function(labels, scores, patterns) {
 }
 
 formula_text <- function(set) {
-  formulas <- lapply(seq_along(set$models), rewritten_formula, set = set)
+  formulas <- lapply(lapply(set$models, `[[`, "terms"), `attributes<-`, NULL)
+  if (any(basis_functions %in% all.names(as.expression(formulas)))) {
+    formulas <- lapply(seq_along(set$models), rewritten_formula, set = set)
+  }
   gsub("\n    ", "", as.character(formulas), fixed = TRUE)
 }

@@ -30,9 +30,11 @@ abort_too_wide <- function(subject, columns) {
 # What `read_batches()` reads: the set, and the contrast matrix of each factor in use.
 engine_input <- function(set) {
   contrasts <- vector("list", length(set$pool))
-  used <- unique(unlist(lapply(set$models, `[[`, "variables"), use.names = FALSE))
-  for (position in used[vapply(set$pool[used], is.factor, NA)]) {
-    contrasts[position] <- list(contrast_matrix(set$pool[[position]]))
+  used <- logical(length(set$pool))
+  for (model in set$models) used[model$variables] <- TRUE
+  for (position in seq_along(used)[used]) {
+    x <- set$pool[[position]]
+    if (is.object(x) && is.factor(x)) contrasts[position] <- list(contrast_matrix(x))
   }
   input <- list(pool = set$pool, contrasts = contrasts, models = set$models)
   columns <- cpp_count_columns(input)

@@ -40,3 +40,9 @@ variable_expressions <- function(set, i, fixed = FALSE) {
   terms <- set$models[[i]]$terms
   as.list((if (fixed) attr(terms, "predvars")) %||% attr(terms, "variables"))[-1L]
 }
+
+# `rlang::quo_squash()`, whose walk is slow, only where a quosure may be nested.
+quosure_code <- function(quosure) {
+  expr <- rlang::quo_get_expr(quosure)
+  if (any(all.names(expr) == "~")) rlang::quo_squash(quosure) else expr
+}

@@ -63,7 +63,7 @@ fit_ols <- function(formula, data, weights, subset, na.action, offset, ..., # no
   )
   extras <- list()
   for (name in names(quosures)) {
-    call[[name]] <- rlang::quo_squash(quosures[[name]])
+    call[[name]] <- quosure_code(quosures[[name]])
     extras[[name]] <- evaluate_extra(quosures[[name]], name, data, environment(formula))
   }
   action <- if (missing(na.action)) getOption("na.action") else na.action

@@ -34,6 +34,7 @@ formula_set <- function(formulas, data, weights = NULL, subset = NULL, call = qu
     call$subset <- shared_subset(gappy, pool[[rows$index]], !is.null(chosen) || prepared$has_blanks)
   }
 
+  call <- as.call(append(as.vector(call, "list"), list(formula = NULL), 1L))
   template <- list(weights = weights_id, offset = 0L, rows = rows)
   models <- Map(function(terms, ids) formula_model(terms, ids, found, template, call), terms, ids)
   add_offsets(new_model_set(pool, models))
@@ -116,21 +117,19 @@ complete_rows <- function(variables) {
   which(complete)
 }
 
+# Completes `model`. The first argument of `call` is a place for the formula.
 formula_model <- function(terms, ids, found, model, call) {
   if (all(found$is_column[ids])) {
-    model$raw <- ids
-    home <- topenv(environment(terms))
+    raw <- ids
+    home <- topenv(attr(terms, ".Environment"))
   } else {
     raw <- unlist(found$raw[ids])
-    model$raw <- raw[!duplicated(names(raw))] %||% integer()
+    raw <- raw[!duplicated(names(raw))] %||% integer()
     home <- terms_environment(terms, found$columns)
   }
   environment(terms) <- home
-  formula <- terms
-  attributes(formula) <- NULL
-  model$terms <- terms
-  model$variables <- ids
-  model$call <- as.call(c(call[[1L]], list(formula = formula), as.vector(call, "list")[-1L]))
+  call[[2L]] <- `attributes<-`(terms, NULL)
+  model[c("raw", "terms", "variables", "call")] <- list(raw, terms, ids, call)
   model
 }
 

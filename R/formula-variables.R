@@ -12,8 +12,9 @@ check_data <- function(data) {
 # The columns as a list for eval(). Arithmetic on integer64 bits would give nonsense.
 data_columns <- function(data) {
   columns <- unclass(data)
-  for (j in which(vapply(columns, is.object, NA))) {
-    if (inherits(columns[[j]], "integer64")) columns[[j]] <- cpp_from_integer64(columns[[j]])
+  for (j in seq_along(columns)) {
+    x <- columns[[j]]
+    if (is.object(x) && inherits(x, "integer64")) columns[[j]] <- cpp_from_integer64(x)
   }
   columns
 }

@@ -131,6 +131,7 @@ sample_set <- function(data, plan, terms, found) {
   new_model_set(pool, Map(function(model, terms) {
     ids <- model$variables
     attr(terms, "predvars") <- as.call(c(quote(list), plan$expressions[ids]))
-    formula_model(terms, ids, variables, c(model, list(rows = rows)), quote(fit_ols()))
+    model$rows <- rows
+    formula_model(terms, ids, variables, model, call("fit_ols", formula = NULL))
   }, plan$models, terms))
 }

@@ -56,6 +56,7 @@ matrix_predictors <- function(x, name, expr) {
 # The data columns behind some of a model's predictors.
 predictor_columns <- function(set, i, predictors) {
   model <- set$models[[i]]
+  if (!anyNA(model$raw[predictors])) return(predictors)
   behind <- function(name) {
     position <- match(name, names(model$variables))
     if (is.na(position) || !is.na(model$raw[name])) return(name)

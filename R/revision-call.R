@@ -45,7 +45,7 @@ runnable_call <- function(set, i, given) {
   }
   source <- data_for_call(set, i, given)
   call$data <- source$expr
-  call$weights <- weights_for_call(set, i, source$data, given)
+  call$weights <- weights_for_call(set, i, source, given)
   named <- as.list(call)[!rlang::names2(call) %in% c("", "formula")]
   formula <- as.call(as.list(tidy_formula(set, i)))
   list(call = as.call(c(call[[1L]], formula, named)), data = source$data)
@@ -64,14 +64,18 @@ uses_all_rows <- function(set, i) {
 }
 
 # Weights that were local to the function that made the fit are taken from the fit itself.
-weights_for_call <- function(set, i, data, given) {
-  written <- set$models[[i]]$call$weights
-  if (!is.language(written) || !is.language(given$x) || !uses_all_rows(set, i)) return(written)
-  values <- attempt(eval(written, data, user_environment()))
+weights_for_call <- function(set, i, source, given) {
+  model <- set$models[[i]]
+  written <- model$call$weights
+  if (!is.language(written) || !is.language(given$x)) return(written)
+  rows <- attempt(locate_model(set, i, source$data, environment(model$terms)))$rows
+  values <- attempt(as.double(eval(written, source$data, user_environment()))[rows %||% TRUE])
   if (same_column(values, model_weights(set, i))) return(written)
   fit <- if (given$holds_models) call("get_model", given$x) else given$x
   if (length(set$models) > 1L) fit$name <- names(set$models)[i]
-  call("weights", fit)
+  if (uses_all_rows(set, i)) return(call("weights", fit))
+  if (is.null(rows) || is.null(source$expr)) return(written)
+  bquote(weights(.(fit))[match(row.names(.(source$expr)), names(residuals(.(fit))))])
 }
 
 # The first expression that gives the model's data where the user is; failing that, the original.

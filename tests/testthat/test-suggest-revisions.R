@@ -129,6 +129,23 @@ test_that("weights that follow the fitted values run with and without dropped ro
   expect_match(checked_revisions(lm(y ~ x + z + g, d), most = 9L)$call, "predict\\(", all = FALSE)
 })
 
+test_that("calls run when the weights were local to a function and rows were lost", {
+  d <- simulated(0.1 * (x - 9)^2 + e)
+  d$x[c(4L, 70L)] <- NA
+  row.names(d) <- paste0("unit", rev(seq_len(nrow(d))))
+  make <- function(...) {
+    precision <- rep(c(1, 2, 0, 4), 30L)
+    list(
+      lm(y ~ x, d, weights = precision),
+      lm(y ~ x, d, weights = precision, subset = z < 1, na.action = na.exclude),
+      compare_models(y ~ x, data = d, weights = precision)
+    )
+  }
+  for (fit in suppressMessages(make())) {
+    expect_match(checked_revisions(fit)$call, "match(row.names(d)", fixed = TRUE)
+  }
+})
+
 test_that("calls run for fits from lapply() and do.call(), and for dates", {
   d <- transform(simulated(0.1 * (x - 9)^2 + e), day = as.Date("2024-01-01") + round(10 * x))
   looped <- lapply(list(y ~ x), lm, data = d)[[1L]]
