@@ -11,7 +11,7 @@ seeds <- c(arguments[-1L], 1L)[1L] + seq_len(count) - 1L
 
 library(lmvet)
 helpers <- new.env(parent = asNamespace("lmvet"))
-sys.source("tests/testthat/helper-awkward.R", helpers)
+for (file in Sys.glob("tests/testthat/helper-awkward*.R")) sys.source(file, helpers)
 
 outcomes <- do.call(rbind, lapply(seeds, function(seed) {
   if (seed %% 500L == 0L) message("seed ", seed)

@@ -1,6 +1,7 @@
 #include "least_squares/blocks.h"
 
 #include <cmath>
+#include <limits>
 
 namespace lmvet {
 namespace {
@@ -14,6 +15,16 @@ Index count_chunks(Index rows, Index columns) {
   return wanted < 2 ? 1 : wanted - wanted % 2;
 }
 
+// Tiny weights can take tiny values to zero, which would pass for an exact fit or an aliased
+// column. NaN gets the model refused instead.
+void mark_underflow(Eigen::Ref<Matrix> values, const Vector& roots) {
+  for (Index j = 0; j < values.cols(); ++j) {
+    const auto sizes = values.col(j).array().abs();
+    const bool vanishes = (sizes * roots.array() < std::numeric_limits<double>::min()).all();
+    if (vanishes && (sizes > 0 && roots.array() > 0).any()) values.col(j).setConstant(NAN);
+  }
+}
+
 }  // namespace
 
 Index block_rows(Index columns) {
@@ -24,6 +35,7 @@ Index block_rows(Index columns) {
 void Block::weigh(const Design& design) {
   if (design.weights == nullptr) return;
   const Vector roots = Eigen::Map<const Vector>(design.weights + first, rows).cwiseSqrt();
+  if (roots.maxCoeff() < 1e-10) mark_underflow(values.topRows(rows), roots);
   values.topRows(rows).array().colwise() *= roots.array();
 }
 

@@ -118,6 +118,11 @@ Solution solve(const Triangle& triangle, const Model& model, double tolerance,
         std::max(solution.condition, (norms[k] * solution.r_inverse.row(k)).norm());
   }
   if (!std::isfinite(solution.magnitude)) solution.rss = solution.magnitude;
+  // A coefficient that underflows is as far out of range as a sum that overflows.
+  const auto dwarfs_response = [&](double norm) {
+    return solution.magnitude > 0 && solution.magnitude / norm < std::numeric_limits<double>::min();
+  };
+  if (std::any_of(norms.begin(), norms.end(), dwarfs_response)) solution.rss = HUGE_VAL;
   return solution;
 }
 

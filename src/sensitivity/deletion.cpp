@@ -81,7 +81,7 @@ RowDeletion::RowDeletion(const Design& design, const Model& model, const Triangl
       solution_(solution),
       rows_(rows),
       executor_(executor),
-      column_norms_(solution.r.colwise().norm()),
+      column_norms_(solution.r.colwise().stableNorm()),
       aic_at_unit_rss_(
           gaussian_aic(1, triangle.rows - 1, triangle.sum_log_weights, solution.rank())),
       is_exact_(solution.is_exact()) {}

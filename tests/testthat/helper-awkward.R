@@ -57,41 +57,6 @@ awkward_call <- function(fun, first, input, ...) {
   eval(as.call(c(as.name(fun), arguments)), list(data = input$data), topenv())
 }
 
-# The rank and AIC by `lm.wfit()`, on the rows complete in all of `formulas`. Columns are first
-# brought near 1, since stats overflows on the rest. AIC is NA where rounding error decides it.
-awkward_reference <- function(formula, input, formulas = list(formula)) {
-  data <- input$data[stats::complete.cases(input$data[unlist(lapply(formulas, all.vars))]), ]
-  frames <- lapply(c(formula, formulas), stats::model.frame, data, na.action = NULL)
-  weights <- if (is.null(input$weights)) rep(1, nrow(data)) else data$w
-  used <- Reduce(`&`, lapply(frames, stats::complete.cases)) & weights > 0
-  frame <- frames[[1L]]
-  unit <- function(values) max(abs(values), 1e-305)
-  x <- stats::model.matrix(attr(frame, "terms"), frame)[used, , drop = FALSE]
-  y <- (frame$y - (stats::model.offset(frame) %||% 0))[used]
-  weights <- weights[used] / unit(weights[used])
-  fit <- stats::lm.wfit(sweep(x, 2L, apply(x, 2L, unit), "/"), y / unit(y), weights)
-  rss <- sum(weights * fit$residuals^2)
-  n <- sum(used)
-  aic <- n * (log(2 * pi * rss / n) + 1 + 2 * log(unit(y))) - sum(log(weights)) + 2 * fit$rank + 2
-  list(n = n, p = fit$rank, AIC = if (rss > 1e-14) aic else NA)
-}
-
-awkward_agree <- function(n, p, aic, reference) {
-  ours <- c(n = n, p = p, AIC = aic)
-  wrong <- !is.na(unlist(reference)) & !(abs(ours - unlist(reference)) < 1e-4) %in% TRUE
-  if (any(wrong)) {
-    stop("wrong answer: ", toString(paste(names(ours), ours, "for", unlist(reference))[wrong]))
-  }
-}
-
-awkward_check_table <- function(cmp, input, formulas, all_formulas = formulas) {
-  for (i in seq_len(nrow(cmp))) {
-    reference <- awkward_reference(formulas[[i]], input, all_formulas)
-    awkward_agree(cmp$n[i], cmp$p[i], cmp$AIC[i], reference)
-  }
-  cmp
-}
-
 # Each step takes the input and the results of earlier steps, and is skipped when the one it
 # `needs` was refused.
 awkward_steps <- function() {
@@ -116,31 +81,38 @@ awkward_steps <- function() {
     }),
     fit_ols = step(NULL, function(input, done) {
       fit <- awkward_call("fit_ols", input$formulas[[1L]], input)
-      awkward_agree(stats::nobs(fit), sum(!is.na(stats::coef(fit))), stats::AIC(fit),
-                    awkward_reference(input$formulas[[1L]], input))
-      fit
+      awkward_check_fit(fit, awkward_reference(input$formulas[[1L]], input))
     }),
     partitions = step(NULL, function(input, done) {
       parts <- split(input$data, seq_len(nrow(input$data)) > nrow(input$data) / 2)
       source <- list(data = partitions(seq_along(parts), function(i) parts[[i]]))
       cmp <- awkward_call("compare_models", input$formulas, c(source, input["weights"]))
-      awkward_check_table(cmp, input, input$formulas)
+      awkward_check_table(cmp, input, lapply(input$formulas, with_exact_poly))
     }),
     best_subsets = step(NULL, function(input, done) {
-      cmp <- awkward_call("best_subsets", whole, input, top = 3)
-      awkward_check_table(cmp, input, lapply(cmp$formula, stats::as.formula), list(whole))
+      awkward_check_search(awkward_call("best_subsets", whole, input, top = 3), input, whole)
     }),
-    stepwise = step(NULL, function(input, done) awkward_call("stepwise", whole, input)),
+    stepwise = step(NULL, function(input, done) {
+      path <- awkward_call("stepwise", whole, input)
+      reference <- awkward_reference(stats::formula(path), input, list(whole))
+      awkward_check_fit(get_model(path), reference)
+      path
+    }),
     selection_stability = on("best_subsets", selection_stability, times = 20),
     honest_intervals = on("selection_stability", stats::confint),
     q_score = on("compare_models", function(cmp) q_score(cmp$n, cmp$rss, cmp$p)),
     summary = on("compare_models", summary),
     model_memo = on("compare_models", model_memo, 1),
-    get_model = on("compare_models", get_model, "m1"),
+    get_model = step("compare_models", function(input, done) {
+      reference <- awkward_reference(input$formulas$m1, input, input$formulas)
+      awkward_check_fit(get_model(done$compare_models, "m1"), reference)
+    }),
     tidiers = on("compare_models", function(cmp) list(tidy(cmp), glance(cmp), augment(cmp))),
     residual_patterns = on("compare_models", residual_patterns),
     suggest_revisions = on("compare_models", suggest_revisions),
-    deletion_sensitivity = on("compare_models", deletion_sensitivity),
+    deletion_sensitivity = step("compare_models", function(input, done) {
+      awkward_check_deletion(deletion_sensitivity(done$compare_models), input)
+    }),
     fit_summary = on("fit_ols", summary),
     fit_anova = on("fit_ols", stats::anova),
     fit_tidiers = on("fit_ols", function(fit) list(tidy(fit, TRUE), glance(fit), augment(fit))),

@@ -8,9 +8,21 @@ test_that("awkward inputs give a right answer or a classed error", {
 
 test_that("the reference agrees with lm() and notices a wrong answer", {
   input <- list(data = with(mtcars, data.frame(y = mpg, x = wt, w = cyl)), weights = quote(w))
-  aic <- AIC(lm(y ~ x, input$data, weights = w))
+  fit <- lm(y ~ x, input$data, weights = w)
   reference <- awkward_reference(y ~ x, input)
-  expect_equal(reference, list(n = 32, p = 2, AIC = aic))
-  expect_error(awkward_agree(32, 2, aic + 0.01, reference), "wrong answer")
-  expect_error(awkward_agree(32, 2, NaN, reference), "wrong answer")
+  expect_equal(reference[1:4], list(n = 32, p = 2, AIC = AIC(fit), BIC = BIC(fit)))
+  expect_equal(reference$hat, hatvalues(fit), ignore_attr = TRUE)
+  expect_error(awkward_agree(reference, AIC = AIC(fit) + 0.01), "wrong answer")
+  expect_error(awkward_agree(reference, n = 32, AIC = NaN), "wrong answer")
+  expect_error(awkward_agree(reference, hat = hatvalues(fit)[-1L]), "wrong answer")
+})
+
+test_that("the exact quadratic basis agrees with poly(), and survives a huge value", {
+  input <- list(data = with(mtcars, data.frame(y = mpg, x = wt)))
+  exact_aic <- function() awkward_reference(with_exact_poly(y ~ poly(x, 2)), input)$AIC
+  expect_equal(exact_aic(), AIC(lm(y ~ poly(x, 2), input$data)))
+  # In the limit the square fits that row alone, and a line fits the rest.
+  limit <- lm(y ~ replace(x, 1L, 0) + I(1:32 == 1L), input$data)
+  input$data$x[1L] <- 1e12
+  expect_equal(exact_aic(), AIC(limit))
 })

@@ -50,6 +50,13 @@ test_that("wild values do not cancel the answer away", {
   }
 })
 
+test_that("a value too large to square can still be left out", {
+  d <- mtcars
+  d$wt[7L] <- 1e300
+  result <- deletion_sensitivity(fit_ols(mpg ~ wt + hp, d))
+  expect_equal(result$AIC[[7L]], AIC(lm(mpg ~ wt + hp, d[-7L, ])))
+})
+
 test_that("the largest move is that of dfbeta(), in standard errors", {
   fit <- lm(mpg ~ wt + hp, mtcars)
   moves <- -t(t(dfbeta(fit)) / sqrt(diag(vcov(fit))))
