@@ -84,7 +84,8 @@ double make_reflector(double& head, double* tail, Size rows) {
   constexpr double kSmallestNorm = 1e-307;  // its reciprocal is still finite
   const double squares = padded_dot<W>(tail, tail, rows);
   const bool safe = squares > 1e-280 && squares + head * head < 1e280;
-  const double norm = safe ? std::sqrt(squares + head * head) : scaled_norm(head, tail, rows);
+  const double norm = safe || std::isnan(squares) ? std::sqrt(squares + head * head)
+                                                  : scaled_norm(head, tail, rows);
   if (norm < kSmallestNorm) return 0;
   const double folded = -std::copysign(norm, head);
   const double inverse = 1 / (head - folded);

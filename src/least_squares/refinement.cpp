@@ -65,7 +65,7 @@ void add_block(const Block& block, const double* weights, const Model& model,
 
 bool needs_refinement(const Solution& solution, double rows, Accuracy accuracy) {
   constexpr double kCheapCells = 2e4;
-  if (static_cast<double>(solution.rank()) >= rows) return false;
+  if (static_cast<double>(solution.rank()) >= rows || !std::isfinite(solution.rss)) return false;
   // The rss loses a digit for each one by which the terms outweigh the residual.
   if (solution.magnitude > 1e6 * solution.residual_norm || solution.condition > 1e6) return true;
   return accuracy == Accuracy::kCoefficients &&

@@ -89,12 +89,14 @@ Solution solve(const Triangle& triangle, const Model& model, double tolerance,
   // Below `depth`, the columns seen so far are still zero, so reflections stop there.
   Index depth = 0;
   std::vector<double> norms;
+  bool overflows = false;
   for (Index j = 0; j < width && static_cast<double>(solution.rank()) < triangle.rows; ++j) {
     if (width > 100) executor.poll();
     const Index rank = solution.rank();
     depth = std::max(depth, model.predictors[j] + 1);
     const double norm = safe_norm(work.col(j).head(depth));
     const double left = safe_norm(work.col(j).segment(rank, depth - rank));
+    overflows = overflows || !std::isfinite(norm);
     if (left == 0 || left < tolerance * norm) continue;
     reflect(work.block(rank, j, depth - rank, width + 1 - j), left);
     solution.kept.push_back(j);
@@ -117,12 +119,14 @@ Solution solve(const Triangle& triangle, const Model& model, double tolerance,
     solution.condition =
         std::max(solution.condition, (norms[k] * solution.r_inverse.row(k)).norm());
   }
-  if (!std::isfinite(solution.magnitude)) solution.rss = solution.magnitude;
   // A coefficient that underflows is as far out of range as a sum that overflows.
   const auto dwarfs_response = [&](double norm) {
     return solution.magnitude > 0 && solution.magnitude / norm < std::numeric_limits<double>::min();
   };
-  if (std::any_of(norms.begin(), norms.end(), dwarfs_response)) solution.rss = HUGE_VAL;
+  if (overflows || !std::isfinite(solution.magnitude) ||
+      std::any_of(norms.begin(), norms.end(), dwarfs_response)) {
+    solution.rss = HUGE_VAL;
+  }
   return solution;
 }
 

@@ -131,12 +131,15 @@ test_that("coefficients have model.matrix()'s names", {
   }
 })
 
-test_that("a coefficient or a weighted column that underflows is refused", {
+test_that("a coefficient, a product or a weighted column out of range is refused", {
   d <- data.frame(y = mtcars$mpg, x = mtcars$wt, w = 1e-300)
   refuses <- function(expr) expect_error(expr, "too large or too small", class = "lmvet_bad_input")
   refuses(fit_ols(I(y * 1e-80) ~ I(x * 1e300), d))
   refuses(fit_ols(I(y * 1e-300) ~ x, d, weights = w))
   refuses(fit_ols(I(y * 1e150) ~ I(x * 1e-300), d, weights = w))
+  refuses(fit_ols(I(y * 1e150) ~ 0 + I(x * 1e-300), d, weights = w))
+  refuses(fit_ols(y ~ I(x * 1e200):I(x * 1e190), d))
+  refuses(fit_ols(y ~ 0 + I(x * 1e200):I(x * 1e190), d))
   small_weights <- fit_ols(I(y * 1e150) ~ x, d, weights = w)
   expect_equal(coef(small_weights) / 1e150, coef(lm(y ~ x, d)))
 })
