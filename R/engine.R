@@ -27,14 +27,14 @@ abort_too_wide <- function(subject, columns) {
   ))
 }
 
-# What `read_batches()` reads: the set, and the contrast matrix of each factor in use.
+# What `read_batches()` reads: the set, and the coding of each factor in use.
 engine_input <- function(set) {
   contrasts <- vector("list", length(set$pool))
   used <- logical(length(set$pool))
   for (model in set$models) used[model$variables] <- TRUE
   for (position in seq_along(used)[used]) {
     x <- set$pool[[position]]
-    if (is.object(x) && is.factor(x)) contrasts[position] <- list(contrast_matrix(x))
+    if (is.object(x) && is.factor(x)) contrasts[position] <- list(factor_coding(x))
   }
   input <- list(pool = set$pool, contrasts = contrasts, models = set$models)
   columns <- cpp_count_columns(input)
@@ -44,9 +44,11 @@ engine_input <- function(set) {
   input
 }
 
-# A factor that no term uses has no contrasts.
-contrast_matrix <- function(x) {
+# The contrast matrix; NULL for a factor that no term uses. TRUE stands for treatment contrasts,
+# whose matrix would be as large as the fit's triangle.
+factor_coding <- function(x) {
   if (is.null(attr(x, "contrasts"))) return(NULL)
+  if (identical(unname(attr(x, "contrasts")), "contr.treatment")) return(TRUE)
   contrasts <- with_bad_input(as.matrix(stats::contrasts(x)), "Can't build a factor's contrasts.")
   if (nrow(contrasts) != nlevels(x) || !all(is.finite(contrasts))) {
     abort_bad_input("Contrasts must have one row of finite numbers for each level of their factor.")

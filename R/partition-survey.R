@@ -108,7 +108,9 @@ sample_set <- function(data, plan, terms, found) {
   drawn <- sampled_rows(found$sample)
   columns <- bind_pieces(list(found$witnesses$data, drawn$data))
   count <- NROW(columns[[1L]])
-  row_names <- paste0(data$labels[drawn$partition], ":", drawn$row)
+  row_names <- unlist(by_row_blocks(length(drawn$row), function(k) {
+    paste0(data$labels[drawn$partition[k]], ":", drawn$row[k])
+  }))
   row_names <- c(rep(NA, count - length(row_names)), row_names)
 
   pool <- lapply(plan$expressions, evaluate_rows, columns)

@@ -95,12 +95,24 @@ add_revision <- function(set, base, proposal) {
 # Stored values stand in for the parts of `expr` that the model already has.
 revised_variable <- function(base, expr) {
   stand_ins <- paste0(".known", seq_along(base$known))
-  values <- attempt(eval(
-    replace_parts(expr, base$known, lapply(stand_ins, as.symbol)),
-    stats::setNames(base$known_values, stand_ins), environment(base$model$terms)
-  ))
+  code <- replace_parts(expr, base$known, lapply(stand_ins, as.symbol))
+  if (rlang::is_call(code, "ns", ns = "splines")) code[[1L]] <- blockwise_ns
+  values <- attempt(
+    eval(code, stats::setNames(base$known_values, stand_ins), environment(base$model$terms))
+  )
   is_usable <- is.numeric(values) && NROW(values) == length(base$scale$values)
   if (is_usable && isTRUE(max(abs(values)) < 1e100)) values
+}
+
+# `splines::ns()`, in steps short enough to interrupt.
+blockwise_ns <- function(x, df, knots = stats::quantile(x, seq_len(df - 1) / df, names = FALSE),
+                         Boundary.knots = range(x)) { # nolint: object_name.
+  blocks <- by_row_blocks(length(x), function(rows) {
+    splines::ns(x[rows], knots = knots, Boundary.knots = Boundary.knots)
+  })
+  basis <- do.call(rbind, blocks)
+  attributes(basis) <- utils::modifyList(attributes(blocks[[1L]]), list(dim = dim(basis)))
+  basis
 }
 
 # The proposal with the highest likelihood on the original scale. `propose(value, digits)` rounds

@@ -36,11 +36,19 @@ Atom contrast_atom(const int* codes, const double* by_level, int levels) {
   return {nullptr, codes, by_level, 0};
 }
 
+bool is_treatment(SEXP coding) { return TYPEOF(coding) == LGLSXP; }
+
 Variable read_variable(SEXP values, SEXP contrasts) {
   Variable variable;
   if (contrasts != R_NilValue) {
     variable.codes = INTEGER_RO(values);
-    variable.levels = Rf_nrows(contrasts);
+    variable.levels = Rf_nlevels(values);
+    if (is_treatment(contrasts)) {
+      for (int level = 2; level <= variable.levels; ++level) {
+        variable.atoms.push_back({nullptr, variable.codes, nullptr, level});
+      }
+      return variable;
+    }
     for (Index j = 0; j < Rf_ncols(contrasts); ++j) {
       variable.atoms.push_back(
           contrast_atom(variable.codes, REAL_RO(contrasts) + j * variable.levels, variable.levels));
@@ -116,15 +124,16 @@ struct Candidates {
     if (part.variable >= Rf_xlength(pool)) return {};
     SEXP values = VECTOR_ELT(pool, part.variable);
     const bool is_factor = variable.levels > 0;
-    const bool by_level = is_factor && part.every_level;
-    const Index count = by_level ? variable.levels : count_of(variable.atoms);
+    const Index count = is_factor && part.every_level ? variable.levels : count_of(variable.atoms);
     if (!is_factor && count == 1) return {""};
     SEXP coding = is_factor ? VECTOR_ELT(contrasts, part.variable) : values;
+    const bool by_level = is_factor && (part.every_level || is_treatment(coding));
+    const Index skipped = by_level ? variable.levels - count : 0;
     SEXP labels = by_level ? Rf_getAttrib(values, R_LevelsSymbol)
                            : Rf_GetColNames(Rf_getAttrib(coding, R_DimNamesSymbol));
     std::vector<std::string> result(count);
     for (Index j = 0; j < count; ++j) {
-      result[j] = Rf_isString(labels) ? text_at(labels, j) : std::to_string(j + 1);
+      result[j] = Rf_isString(labels) ? text_at(labels, j + skipped) : std::to_string(j + 1);
     }
     return result;
   }

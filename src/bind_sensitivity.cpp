@@ -1,6 +1,9 @@
+#include <algorithm>
 #include <cmath>
 
 #include "binding.h"
+#include "runtime/memory.h"
+#include "runtime/stretches.h"
 #include "sensitivity/deletion.h"
 #include "sensitivity/ranking.h"
 
@@ -32,9 +35,14 @@ lmvet::Indices from_zero(const Rcpp::IntegerVector& positions) {
 
 double or_na(double value) { return std::isnan(value) ? NA_REAL : value; }
 
-Rcpp::NumericMatrix with_na(const lmvet::Matrix& values) {
-  Rcpp::NumericMatrix result = lmvet::to_r(values);
-  for (double& value : result) value = or_na(value);
+Rcpp::NumericMatrix with_na(const lmvet::Matrix& values, const lmvet::Executor& executor) {
+  Rcpp::NumericMatrix result(
+      Rcpp::no_init(static_cast<int>(values.rows()), static_cast<int>(values.cols())));
+  double* out = result.begin();
+  lmvet::prefer_large_pages(out, values.size() * sizeof(double));
+  lmvet::Stretches(values.size(), 10, executor).for_each_block([&](Index first, Index count) {
+    std::transform(values.data() + first, values.data() + first + count, out + first, or_na);
+  });
   return result;
 }
 
@@ -61,7 +69,7 @@ Rcpp::List cpp_rank_without(const Rcpp::List& input, const Rcpp::List& entrants,
     lead[i] = or_na(standings.lead(i));
   }
   return Rcpp::List::create(Rcpp::Named("best") = best, Rcpp::Named("lead") = lead,
-                            Rcpp::Named("scores") = with_na(standings.scores()));
+                            Rcpp::Named("scores") = with_na(standings.scores(), executor));
 }
 
 // `input` holds one model.
@@ -72,13 +80,13 @@ Rcpp::NumericMatrix cpp_coefficients_without(const Rcpp::List& input,
   const lmvet::Batch batch = lmvet::read_batches(input).front();
   if (group.size() > 0) {
     const lmvet::Reduced fit = lmvet::refit_without(batch, from_zero(group), executor).front();
-    return with_na(fit.coefficients.transpose());
+    return with_na(fit.coefficients.transpose(), executor);
   }
   lmvet::Fit fit = lmvet::fit_model(batch, true, executor);
   const lmvet::RowOutput rows{fit.residuals.data(), fit.leverages.data(), fit.basis.data()};
-  return with_na(lmvet::RowDeletion(batch.design, batch.models.front(), fit.triangle, fit.solution,
-                                    rows, executor)
-                     .coefficients_without());
+  const lmvet::RowDeletion deletion(batch.design, batch.models.front(), fit.triangle, fit.solution,
+                                    rows, executor);
+  return with_na(deletion.coefficients_without(), executor);
 }
 
 // Zero where no coefficient was estimated.

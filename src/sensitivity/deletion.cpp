@@ -5,6 +5,8 @@
 #include <limits>
 
 #include "criteria/criteria.h"
+#include "runtime/memory.h"
+#include "runtime/stretches.h"
 
 namespace lmvet {
 namespace {
@@ -14,8 +16,6 @@ constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
 // An update that leaves less than this share of what it started from has lost too many digits.
 constexpr double kCancellation = 1e-5;
-
-constexpr Index kBlockRows = 256;
 
 double gaussian_aic(double rss, double rows, double sum_log_weights, Index rank) {
   return aic(gaussian_log_likelihood(rss, rows, sum_log_weights), static_cast<double>(rank + 1));
@@ -98,10 +98,10 @@ double RowDeletion::aic_without(Index row) const {
 Matrix RowDeletion::coefficients_without() const {
   const Index rank = solution_.rank();
   const Eigen::Map<const Matrix> basis(rows_.basis, design_.rows, rank);
-  Matrix result = Matrix::Constant(design_.rows, count_of(model_.predictors), kNaN);
-  for (Index first = 0; first < design_.rows; first += kBlockRows) {
-    executor_.poll();
-    const Index count = std::min(kBlockRows, design_.rows - first);
+  auto result = long_array<Matrix>(design_.rows, count_of(model_.predictors));
+  const Stretches stretches(design_.rows, static_cast<double>(2 * rank * (rank + 10)), executor_);
+  stretches.for_each_block([&](Index first, Index count) {
+    result.middleRows(first, count).setConstant(kNaN);
     const Matrix directions = solution_.r_inverse * basis.middleRows(first, count).transpose();
     Vector moved(rank);
     for (Index row = first; row < first + count; ++row) {
@@ -118,7 +118,7 @@ Matrix RowDeletion::coefficients_without() const {
       }
       for (Index k = 0; k < rank; ++k) result(row, solution_.kept[k]) = moved[k];
     }
-  }
+  });
   return result;
 }
 

@@ -146,6 +146,13 @@ test_that("calls run when the weights were local to a function and rows were los
   }
 })
 
+test_that("a spline built in blocks is that of ns()", {
+  x <- sin(1:20001) + (1:20001) / 5000
+  expected <- splines::ns(x, df = 4)
+  attr(expected, "knots") <- unname(attr(expected, "knots"))
+  expect_equal(blockwise_ns(x, df = 4), expected)
+})
+
 test_that("calls run for fits from lapply() and do.call(), and for dates", {
   d <- transform(simulated(0.1 * (x - 9)^2 + e), day = as.Date("2024-01-01") + round(10 * x))
   looped <- lapply(list(y ~ x), lm, data = d)[[1L]]
