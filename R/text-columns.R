@@ -10,6 +10,14 @@ looks_numeric <- function(text) {
   grepl(pattern, text, perl = TRUE)
 }
 
+# Such as 2024-01-31, 31/1/24, 31-Jan-24 and January 31, 2024, perhaps with a time after them.
+are_dates <- function(values) {
+  if (length(values) < 3L || !grepl("[0-9]", values[1L])) return(FALSE)
+  month <- paste0("(", paste(month.abb, collapse = "|"), ")[a-z]*")
+  starts <- gsub("MONTH", month, r"(\d{1,4}[-/]\d\d?[-/]|\d\d?[- ]MONTH[-, ]+|MONTH \d\d?,? )")
+  all(grepl(paste0("^(", starts, r"()\d{1,4}\b)"), values, ignore.case = TRUE, perl = TRUE))
+}
+
 is_r_number <- function(text) {
   !is.na(suppressWarnings(as.numeric(text)))
 }
@@ -66,6 +74,11 @@ remark_on_labels <- function(values, numeric, name, rows) {
   } else if (any(folded %in% missing_markers)) {
     markers <- values[folded %in% missing_markers]
     inform_user("In {.var {name}}, {.val {markers}} count{?s/} as a category, not as missing.")
+  } else if (are_dates(values)) {
+    inform_user(c(
+      "{.var {name}} holds dates as text, so it counts as {length(values)} categories.",
+      i = "For a trend, convert it with {.fn as.Date}. To keep the categories, use {.fn factor}."
+    ))
   } else if (length(values) > max(10L, rows / 2) || sum(numeric) > 2L) {
     inform_user("{.var {name}} is text, so it counts as {length(values)} categories.")
   }

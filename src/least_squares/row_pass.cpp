@@ -40,7 +40,7 @@ struct BlockFit {
   }
 
   void write(const RowOutput& output, const Block& block, const Vector& weights, Index rank,
-             Index all_rows) const {
+             Index all_rows, const Executor& executor) const {
     if (output.residuals != nullptr) {
       std::copy_n(residuals.data(), block.rows, output.residuals + block.first);
     }
@@ -50,6 +50,7 @@ struct BlockFit {
     if (output.basis == nullptr) return;
     const Vector roots = weights.cwiseSqrt();
     for (Index k = 0; k < rank; ++k) {
+      if (k % 256 == 255) executor.poll();  // the first block touches every page of the basis
       Eigen::Map<Vector>(output.basis + k * all_rows + block.first, block.rows) =
           q.segment(k * block.values.rows(), block.rows).cwiseProduct(roots);
     }
@@ -91,7 +92,7 @@ std::vector<RowSums> pass_rows(const Batch& batch, const std::vector<Solution>& 
         fit.compute(block, batch.models[m], solutions[m]);
         fit.add_to(parts[chunk][m], weights, solutions[m].leverage_tolerance());
         if (!outputs.empty())
-          fit.write(outputs[m], block, weights, solutions[m].rank(), design.rows);
+          fit.write(outputs[m], block, weights, solutions[m].rank(), design.rows, executor);
       }
     });
   });

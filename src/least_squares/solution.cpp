@@ -115,6 +115,7 @@ Solution solve(const Triangle& triangle, const Model& model, double tolerance,
   }
   solution.rss = solution.residual_norm * solution.residual_norm;
   for (Index k = 0; k < rank; ++k) {
+    if (width > 100) executor.poll();
     solution.magnitude += std::abs(solution.coefficients[k]) * norms[k];
     solution.condition =
         std::max(solution.condition, (norms[k] * solution.r_inverse.row(k)).norm());

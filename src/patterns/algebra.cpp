@@ -6,9 +6,26 @@
 #include <utility>
 
 #include "least_squares/blocks.h"
+#include "runtime/memory.h"
 #include "runtime/stretches.h"
 
 namespace lmvet::patterns {
+namespace {
+
+Matrix weigh_rows(const Matrix& values, const Vector& weights, const Executor& executor) {
+  constexpr Index kStrip = 64;
+  const Vector roots = weights.cwiseSqrt();
+  auto weighed = long_array<Matrix>(values.rows(), values.cols());
+  const Index strips = (values.cols() + kStrip - 1) / kStrip;
+  executor.for_each(strips, 10 * static_cast<double>(values.size()), [&](Index k) {
+    for (Index j = k * kStrip; j < std::min(values.cols(), (k + 1) * kStrip); ++j) {
+      weighed.col(j) = values.col(j).cwiseProduct(roots);
+    }
+  });
+  return weighed;
+}
+
+}  // namespace
 
 Matrix cross(const Eigen::Ref<const Matrix>& a, const Eigen::Ref<const Matrix>& b) {
   Matrix product(a.cols(), b.cols());
@@ -21,18 +38,19 @@ Matrix cross_self(const Eigen::Ref<const Matrix>& a, const Executor& executor) {
   constexpr Index kStrip = 12;  // whole tiles of the kernel
   if (a.cols() <= kStrip) return cross(a, a);
   const Index strips = (a.cols() + kStrip - 1) / kStrip;
-  Matrix product = Matrix::Zero(a.cols(), a.cols());
+  Matrix product(a.cols(), a.cols());
   executor.for_each(strips, static_cast<double>(a.size() * a.cols()), [&](Index k) {
-    const Index first =
-        (strips - 1 - k) * kStrip;  // the tallest first, so that threads end together
-    const Index width = std::min(kStrip, a.cols() - first);
+    // The tallest first, so that the threads end together.
+    const Index first = (strips - 1 - k) * kStrip, width = std::min(kStrip, a.cols() - first);
+    auto strip = product.block(0, first, first + width, width);
+    strip.setZero();
     for (Index row = 0; row < a.rows(); row += Stretches::kBlockRows) {
       const auto block = a.middleRows(row, std::min(Stretches::kBlockRows, a.rows() - row));
-      product.block(0, first, first + width, width) +=
-          cross(block.leftCols(first + width), block.middleCols(first, width));
+      strip += cross(block.leftCols(first + width), block.middleCols(first, width));
     }
+    product.block(first, 0, width, first) = strip.topRows(first).transpose();
   });
-  return product.selfadjointView<Eigen::Upper>();
+  return product;
 }
 
 Cholesky::Cholesky(Matrix gram, const Vector& least, const Executor& executor)
@@ -69,8 +87,7 @@ Vector Cholesky::backward(Vector values) const {
 Reweighted::Reweighted(const Matrix& basis, const Vector& response, const Vector& weights,
                        const Executor& executor) {
   const Index rows = basis.rows(), width = basis.cols();
-  const Vector roots = weights.cwiseSqrt();
-  Matrix gram = cross_self(roots.asDiagonal() * basis, executor);
+  Matrix gram = cross_self(weigh_rows(basis, weights, executor), executor);
   gram.diagonal().array() += 1e-9;  // zero weights can empty a group
   const Cholesky factor(std::move(gram), Vector::Zero(width), executor);
   const Vector pulls = weights.cwiseProduct(response);

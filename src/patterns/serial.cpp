@@ -48,18 +48,12 @@ bool is_sorted_by_response(const Problem& problem) {
   return false;
 }
 
-Matrix without_dropped(const Refit& fit, const Eigen::Ref<const Matrix>& values) {
-  auto kept = long_array<Matrix>(static_cast<Index>(fit.df) + fit.rank(), values.cols());
-  for (Index j = 0; j < values.cols(); ++j) {
-    for (Index i = 0, row = 0; i < fit.rows(); ++i) {
-      if (!fit.is_dropped(i)) kept(row++, j) = values(i, j);
-    }
+Vector without_dropped(const Refit& fit, const Eigen::Ref<const Vector>& values) {
+  Vector kept = long_array(static_cast<Index>(fit.df) + fit.rank());
+  for (Index i = 0, row = 0; i < fit.rows(); ++i) {
+    if (!fit.is_dropped(i)) kept[row++] = values[i];
   }
   return kept;
-}
-
-Matrix differences(const Matrix& values) {
-  return values.bottomRows(values.rows() - 1) - values.topRows(values.rows() - 1);
 }
 
 // The statistic is e'Ae / e'e. With M the projection on the residuals, these are tr(MA) and
@@ -69,12 +63,20 @@ struct Traces {
   double second;
 };
 
-Traces exact_traces(const Matrix& basis, const Executor& executor) {
-  const auto rows = static_cast<double>(basis.rows());
-  const Matrix steps = differences(basis);
+Traces exact_traces(const Refit& fit, const Executor& executor) {
+  const double rows = fit.df + static_cast<double>(fit.rank());
+  const Index count = static_cast<Index>(rows) - 1;
+  auto steps = long_array<Matrix>(count, fit.rank());
+  double outer = 0;
+  for (Index j = 0; j < fit.rank(); ++j) {
+    executor.poll();
+    const Vector column = without_dropped(fit, fit.basis.col(j));
+    auto step = steps.col(j);
+    step = column.tail(count) - column.head(count);
+    outer += (step.tail(count - 1) - step.head(count - 1)).squaredNorm() + step[0] * step[0] +
+             step[count - 1] * step[count - 1];
+  }
   const Matrix inner = cross_self(steps, executor);
-  const double outer = differences(steps).squaredNorm() + steps.topRows(1).squaredNorm() +
-                       steps.bottomRows(1).squaredNorm();
   return {2 * (rows - 1) - inner.trace(), 2 * (3 * rows - 4) - 2 * outer + inner.squaredNorm()};
 }
 
@@ -100,7 +102,7 @@ double log_tail(double statistic, const Traces& traces, double df, bool runs) {
 Finding find_serial(const Problem& problem, const Refit& fit) {
   if (fit.df < 6) return Finding(Status::kFewRows);
   const Index steps = static_cast<Index>(fit.df) + fit.rank() - 1;
-  const Matrix kept = steps + 1 < fit.rows() ? without_dropped(fit, fit.residuals) : Matrix();
+  const Vector kept = steps + 1 < fit.rows() ? without_dropped(fit, fit.residuals) : Vector();
   const double* residuals = kept.size() > 0 ? kept.data() : fit.residuals.data();
   const Eigen::Map<const Vector> earlier(residuals, steps), later(residuals + 1, steps);
   const double correlation = earlier.dot(later);
@@ -108,7 +110,7 @@ Finding find_serial(const Problem& problem, const Refit& fit) {
   Finding found;
   found.statistic = (later - earlier).squaredNorm();
   Traces traces{0, 0};
-  if (!problem.is_tall()) traces = exact_traces(without_dropped(fit, fit.basis), problem.executor);
+  if (!problem.is_tall()) traces = exact_traces(fit, problem.executor);
   const double expected = problem.is_tall() ? 2 : traces.first / fit.df;
   const bool runs = found.statistic <= expected;
   if (problem.is_tall()) traces = cautious_traces(fit, runs);

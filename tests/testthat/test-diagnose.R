@@ -89,6 +89,26 @@ test_that("results depend on neither the threads nor the random numbers", {
   expect_identical(.Random.seed, before)
 })
 
+test_that("wide and tall fits get the same findings on any threads, and after a fork", {
+  withr::local_seed(2)
+  simulate <- function(rows, columns) {
+    d <- as.data.frame(matrix(runif(rows * columns, 1, 5), rows))
+    fit_ols(y ~ ., transform(d, y = V1^2 + V2 * rexp(rows)))
+  }
+  check <- function(fit, threads) {
+    withr::with_options(list(lmvet.threads = threads), tidy(residual_patterns(fit)))
+  }
+  fits <- list(simulate(1500, 70), simulate(120000, 3))
+  expected <- lapply(fits, check, threads = 1)
+  for (found in expected) {
+    flags <- paste(found$pattern, found$variable)[found$flagged]
+    expect_true(all(c("curvature V1", "funnel V2") %in% flags))
+  }
+  expect_identical(lapply(fits, check, threads = 2), expected)
+  skip_on_os("windows")
+  expect_identical(parallel::mclapply(fits, check, threads = 2, mc.cores = 2), expected)
+})
+
 test_that("the size of the weights makes no difference", {
   data <- transform(plain_data(9), y = y + x^2)
   expected <- residual_patterns(lm(y ~ x + z, data, weights = w))$p_value

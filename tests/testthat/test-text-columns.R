@@ -37,3 +37,15 @@ test_that("labels that may be slips get a message", {
   d$Species[1] <- "N/A"
   expect_message(score_formulas(Sepal.Width ~ Species, data = d), "not as missing")
 })
+
+test_that("dates read as text are named as such", {
+  withr::local_locale(c(LC_TIME = "C"))
+  days <- as.Date("2024-01-25") + rep(0:7, 4L)
+  for (form in c("%Y-%m-%d", "%d/%m/%y", "%m/%d/%Y %H:%M", "%d-%b-%y", "%B %d, %Y")) {
+    d <- data.frame(y = mtcars$mpg, day = format(days, form))
+    expect_message(table <- score_formulas(y ~ day, data = d), "`day` holds dates as text")
+    expect_equal(table$AIC, AIC(lm(y ~ day, d)))
+  }
+  d$day <- c("0-9", "10-19", "20-29", "Marketing 2")
+  expect_silent(score_formulas(y ~ day, data = d))
+})
