@@ -3,8 +3,8 @@
 #
 #   Rscript tools/limits.R [PATTERN]
 #
-# Input past a limit must be refused within two seconds. Any other case must finish, and must look
-# for an interrupt at least once a second.
+# Input past a limit must be refused within two seconds ("quick"), and a call must look for an
+# interrupt at least once a second ("interrupt").
 
 most_gigabytes <- 6
 most_seconds <- 600
@@ -29,9 +29,10 @@ effects <- function(rows, columns, size) {
 scored <- function(d, ...) compare_models(..., data = d, diagnose = FALSE)
 in_parts <- function(d, count, ...) partitions(seq_len(count), function(i) d, ...)
 
-# A case is its input, `d`, and a call on it.
-case <- function(input, call, outcome = "answered", quick = outcome == "refused") {
-  list(input = substitute(input), call = substitute(call), outcome = outcome, quick = quick)
+# A case is its input, `d`, and a call on it. `promises` are those of the two above that it keeps.
+case <- function(input, call, outcome = "answered",
+                 promises = c("interrupt", if (outcome == "refused") "quick")) {
+  list(input = substitute(input), call = substitute(call), outcome = outcome, promises = promises)
 }
 
 cases <- list(
@@ -43,7 +44,7 @@ cases <- list(
   ),
   `128 terms` = case(effects(1000, 128, size = 20), best_subsets(y ~ ., d)),
   `129 terms` = case(numbers(1000, 129), best_subsets(y ~ ., d), "refused"),
-  `max_nodes` = case(effects(300, 120, 1.4), best_subsets(y ~ ., d), "refused", quick = FALSE),
+  `max_nodes` = case(effects(300, 120, 1.4), best_subsets(y ~ ., d), "refused", "interrupt"),
   `a search without bounds` = case(numbers(20, 60), best_subsets(y ~ ., d), "refused"),
   `top 10,000` = case(numbers(200, 16), best_subsets(y ~ ., d, top = 1e4)),
   `a million resamples` = case(
@@ -55,8 +56,13 @@ cases <- list(
   `more deletions` = case(
     scored(numbers(5e6, 19), rep(list(y ~ .), 21)), deletion_sensitivity(d), "refused"
   ),
+  `a large sample of partitions` = case(
+    in_parts(numbers(1e6, 3), 12, sample_size = 1e6), compare_models(y ~ x1, y ~ ., data = d)
+  ),
+  # R itself pauses for seconds over ten million row names, as ?partitions says.
   `the largest sample of partitions` = case(
-    in_parts(numbers(1e6, 3), 12, sample_size = 1e7), compare_models(y ~ x1, y ~ ., data = d)
+    in_parts(numbers(1e6, 3), 12, sample_size = 1e7), compare_models(y ~ x1, y ~ ., data = d),
+    promises = NULL
   ),
   `a tall fit` = case(numbers(1e7, 10), summary(fit_ols(y ~ ., d))),
   `tall checks` = case(numbers(1e7, 5), compare_models(y ~ x1, y ~ ., data = d)),
@@ -77,6 +83,7 @@ cases <- list(
 watch_code <- "
   #include <R_ext/eventloop.h>
   #include <chrono>
+  #include <utility>
   using Clock = std::chrono::steady_clock;
   static Clock::time_point last;
   static double longest = 0;
@@ -114,15 +121,14 @@ try_case <- function(name, cache) {
   peak <- gsub("\\D", "", grep("^VmHWM", readLines("/proc/self/status"), value = TRUE))
   cat(sprintf("%s: %s in %.1f s and %.1f GB; longest wait for an interrupt %.2f s\n",
               name, outcome, seconds, as.numeric(peak) / 2^20, wait))
-  stopifnot(outcome == case$outcome, !case$quick || seconds < 2, wait < 1)
+  stopifnot(outcome == case$outcome, c(quick = seconds < 2, interrupt = wait < 1)[case$promises])
 }
 
 run_capped <- function(name) {
   script <- sub("^--file=", "", grep("^--file=", commandArgs(), value = TRUE))
   command <- shQuote(c(file.path(R.home("bin"), "Rscript"), script, "--case", name, tempdir()))
-  status <- system(paste(
-    "ulimit -v", most_gigabytes * 2^20, "; exec timeout", most_seconds, paste(command, collapse = " ")
-  ))
+  caps <- paste("ulimit -v", most_gigabytes * 2^20, "; exec timeout", most_seconds)
+  status <- system(paste(c(caps, command), collapse = " "))
   if (status != 0L) cat("FAILED:", name, "\n")
   status == 0L
 }

@@ -2,12 +2,14 @@
 #
 #   Rscript inst/bench/run.R [PATTERN] [CSV]
 #
-# PATTERN is a regular expression for the jobs to run, matched against "file: job name". The table
-# is also written to CSV when that is given. A peer that is not installed is reported and left out.
+# PATTERN is a regular expression for the jobs to run, matched against "file: job name", and against
+# "calls.R: shape" for the times of every exported function. With CSV, the jobs' table is written
+# there, and the other beside it as calls.csv. A peer that is not installed is reported and left out.
 
 here <- dirname(sub("^--file=", "", grep("^--file=", commandArgs(), value = TRUE)[1]))
 arguments <- commandArgs(trailingOnly = TRUE)
 pattern <- c(arguments, "")[1]
+source(file.path(here, "shared.R"))
 
 elapsed <- function(run, inputs, times) {
   gc()
@@ -57,6 +59,17 @@ for (file in list.files(file.path(here, "jobs"), full.names = TRUE)) {
     results <- rbind(results, result)
   }
 }
+
+calls <- new.env()
+sys.source(file.path(here, "calls.R"), calls)
+shapes <- names(calls$shapes)[grepl(pattern, paste("calls.R:", names(calls$shapes)))]
+times <- do.call(rbind, lapply(shapes, calls$time_calls, seconds_per_call))
+
+report <- function(table, file) {
+  if (is.null(table)) return(invisible())
+  print(table, row.names = FALSE, width = 200)
+  if (length(arguments) > 1) utils::write.csv(table, file, row.names = FALSE)
+}
 cat("\n", R.version.string, ", BLAS ", basename(extSoftVersion()[["BLAS"]]), "\n", sep = "")
-print(results, row.names = FALSE, width = 200)
-if (length(arguments) > 1) utils::write.csv(results, arguments[2], row.names = FALSE)
+report(results, arguments[2])
+report(times, file.path(dirname(arguments[2]), "calls.csv"))

@@ -67,19 +67,13 @@ many_candidates <- criteria_job(10, function() {
 })
 many_candidates$peers <- many_candidates$peers["lm"]
 
-usual_battery <- function(fit) {
-  utils::capture.output(car::residualPlots(fit, plot = FALSE))
-  list(
-    AIC(fit), hatvalues(fit), car::ncvTest(fit), car::outlierTest(fit), lmtest::dwtest(fit),
-    shapiro.test(utils::head(residuals(fit), 5000))
-  )
-}
-
-detector_job <- function(rows) {
+# With faults, lmvet repairs each in turn and checks again, where the peers test once.
+detector_job <- function(rows, faulty = FALSE) {
   list(
     goal = 10,
     setup = function() {
       data <- numeric_data(rows, 5)
+      if (faulty) data$y <- data$x1^2 + data$x3 + exp(data$x2 / 2) * rexp(rows)
       lapply(five_formulas(5), function(formula) do.call(lm, list(formula, data)))
     },
     ours = lmvet::compare_models,
@@ -94,5 +88,7 @@ list(
   "5 formulas with factors, weights, NAs, 300,000 rows" = criteria_job(2, untidy_inputs(3e5), TRUE),
   "1,000 small candidates" = many_candidates,
   "table and detectors, 5 fits, 200 rows" = detector_job(200),
-  "table and detectors, 5 fits, 100,000 rows" = detector_job(1e5)
+  "table and detectors, 5 fits, 100,000 rows" = detector_job(1e5),
+  "the same with a curve, a funnel and skew, 200 rows" = detector_job(200, faulty = TRUE),
+  "the same with a curve, a funnel and skew, 100,000 rows" = detector_job(1e5, faulty = TRUE)
 )

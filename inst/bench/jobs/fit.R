@@ -32,6 +32,14 @@ local({
         fastLm = function(inputs) RcppEigen::fastLm(inputs$formula, inputs$data)
       )
     ),
+    "one fit and its summary, 1,000,000 by 25" = list(
+      goal = 2, setup = function() numeric_data(1e6, 25),
+      ours = function(inputs) summary(ours(inputs)),
+      peers = list(
+        lm = function(inputs) summary(with_lm(inputs)),
+        feols = function(inputs) summary(fixest::feols(inputs$formula, inputs$data))
+      )
+    ),
     "one fit, 5,000 by 500" = list(
       goal = 2, setup = function() numeric_data(5000, 500), ours = ours, peers = list(lm = with_lm)
     ),

@@ -1,15 +1,5 @@
 # From a stored fit to a PNG of its residual panels, checks included. The peer needs package see.
 
-draw_to_png <- function(figure) {
-  file <- tempfile(fileext = ".png")
-  grDevices::png(file, width = 9, height = 6, units = "in", res = 100)
-  on.exit({
-    grDevices::dev.off()
-    unlink(file)
-  })
-  print(figure)
-}
-
 panel_job <- function(formula) {
   list(
     goal = 2,

@@ -22,6 +22,12 @@ subsets_job <- function(predictors, diagnose = FALSE) {
   )
 }
 
+checked_subsets_job <- subsets_job(30, diagnose = TRUE)
+checked_subsets_job$peers <- list(`lmSelect, car, lmtest` = function(d) {
+  found <- lmSubsets::lmSelect(y ~ ., d, penalty = "AIC", nbest = 10)
+  lapply(1:10, function(k) usual_battery(do.call(lm, list(formula(found, best = k), d))))
+})
+
 by_step <- function(d) step(lm(y ~ ., d), direction = "both", trace = 0)
 
 # Both sides are linear in the resamples, and 1,000 calls of step() take many minutes. So the peer
@@ -38,6 +44,7 @@ stability_job <- list(
 list(
   `best 10 subsets of 30` = subsets_job(30),
   `the same, checking the residuals of all 10` = subsets_job(30, diagnose = TRUE),
+  `the same, with the peer checking them too` = checked_subsets_job,
   `best 10 subsets of 40` = subsets_job(40),
   `best 10 subsets of 50` = subsets_job(50),
   `best 10 subsets of 60` = subsets_job(60),
