@@ -32,8 +32,10 @@
 #' * `options(lmvet.max_columns = )` is the most coefficients a model may have, 5,000 by default. A
 #'   wider model is refused before any memory is set aside for it. The design matrix is never
 #'   stored, so the engine's memory grows with the square of the columns (about 1 GB at the limit)
-#'   and not with the rows.
-#' * Residual sums of squares must lie between 1e-290 and 1e290.
+#'   and not with the rows. The residual checks of a model with hundreds of columns cost tens of
+#'   fits, and minutes near the limit; `diagnose = FALSE` skips them.
+#' * Residual sums of squares must lie between 1e-290 and 1e290. A model is also refused when a
+#'   coefficient, a product of predictors or a weighted column is beyond the range of a double.
 #'
 #' @section Another `compare_models()`:
 #' The parameters package has a function of this name, which sets coefficients side by side. With

@@ -25,7 +25,7 @@ kept_objects <- function(env) {
 # `under_way` holds the objects whose own needs are being collected, with their copies.
 local_objects <- function(env, code, except = NULL, under_way = list()) {
   top <- topenv(env)
-  if (identical(env, top) || !length(code)) return(list())
+  if (identical(env, top)) return(list())
   used <- names_used(code)
   values <- used$values[!used$values %in% except]
   functions <- used$functions

@@ -130,5 +130,6 @@ take_rows <- function(x, rows) {
 
 # The list of `compute(rows)` over blocks of rows. R cannot interrupt one long vector operation.
 by_row_blocks <- function(count, compute, size = 10000L) {
-  lapply(seq.int(1L, count, by = size), function(first) compute(first:min(count, first + size - 1L)))
+  firsts <- seq.int(1L, count, by = size)
+  lapply(firsts, function(first) compute(first:min(count, first + size - 1L)))
 }

@@ -46,7 +46,8 @@
 #' @param read A function that turns one element of `sources` into a data frame. It must give the
 #'   same rows each time. On workers it must open its own database connections.
 #' @param sample_size A whole number from 100 to 10,000,000: the most rows kept for the residual
-#'   checks and plots.
+#'   checks and plots. Near the upper limit the sample takes gigabytes, and R may not answer an
+#'   interrupt for a few seconds while it names the rows.
 #' @return An object of class `lmvet_partitions`. Nothing is read until it is used.
 #' @seealso `vignette("partitions")`
 #' @examples

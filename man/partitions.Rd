@@ -14,7 +14,8 @@ of a database table. Its names, or else its values, label the partitions.}
 same rows each time. On workers it must open its own database connections.}
 
 \item{sample_size}{A whole number from 100 to 10,000,000: the most rows kept for the residual
-checks and plots.}
+checks and plots. Near the upper limit the sample takes gigabytes, and R may not answer an
+interrupt for a few seconds while it names the rows.}
 }
 \value{
 An object of class \code{lmvet_partitions}. Nothing is read until it is used.

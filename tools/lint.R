@@ -9,7 +9,8 @@ if (!length(files)) {
   files <- list.files(folders, "\\.(R|Rmd)$", recursive = TRUE, full.names = TRUE)
 }
 
-# Tests see testthat and their helpers.
+# Tests see testthat and their helpers, and benchmarks see theirs.
+source("inst/bench/shared.R")
 library(testthat)
 helpers <- new.env(parent = asNamespace("lmvet"))
 invisible(source_test_helpers("tests/testthat", helpers))

@@ -4,7 +4,7 @@
 #
 # PATTERN is a regular expression for the jobs to run, matched against "file: job name", and against
 # "calls.R: shape" for the times of every exported function. With CSV, the jobs' table is written
-# there, and the other beside it as calls.csv. A peer that is not installed is reported and left out.
+# there, and the other beside it as calls.csv. A missing peer is reported and left out.
 
 here <- dirname(sub("^--file=", "", grep("^--file=", commandArgs(), value = TRUE)[1]))
 arguments <- commandArgs(trailingOnly = TRUE)

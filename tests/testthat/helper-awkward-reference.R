@@ -34,11 +34,11 @@ awkward_reference <- function(formula, input, formulas = list(formula), without 
 # Beside one huge value, poly() loses its second column to rounding error. partitions() does not,
 # so it is held to Newton's basis, which has the same span and stays accurate.
 with_exact_poly <- function(formula) {
-  poly <- function(x, degree) {
+  newton <- function(x, degree) {
     farthest <- x[which.max(abs(x))]
     (x - stats::median(x)) / farthest * cbind(1, (x - farthest) / farthest)
   }
-  environment(formula) <- environment()
+  environment(formula) <- list2env(list(poly = newton), parent = globalenv())
   formula
 }
 
@@ -50,7 +50,7 @@ awkward_agree <- function(reference, ...) {
     if (anyNA(right)) next
     gaps <- if (length(ours[[name]]) == length(right)) abs(ours[[name]] - right) else Inf
     if (!isTRUE(max(gaps) < 1e-4)) {
-      stop("wrong answer: ", name, " is ", ours[[name]][1L], " for ", right[1L], ", off by ", max(gaps))
+      stop("wrong answer: ", name, " is ", ours[[name]][1L], " for ", right[1L])
     }
   }
 }
@@ -59,7 +59,8 @@ awkward_check_table <- function(cmp, input, formulas, all_formulas = formulas) {
   for (i in seq_len(nrow(cmp))) {
     awkward_agree(
       awkward_reference(formulas[[i]], input, all_formulas),
-      n = cmp$n[i], p = cmp$p[i], AIC = cmp$AIC[i], BIC = cmp$BIC[i], log_loo = log(cmp$loo_rmse[i])
+      n = cmp$n[i], p = cmp$p[i], AIC = cmp$AIC[i], BIC = cmp$BIC[i],
+      log_loo = log(cmp$loo_rmse[i])
     )
   }
   cmp
