@@ -48,7 +48,7 @@ Matrix cross_self(const Eigen::Ref<const Matrix>& a, const Executor& executor) {
       const auto block = a.middleRows(row, std::min(Stretches::kBlockRows, a.rows() - row));
       strip += cross(block.leftCols(first + width), block.middleCols(first, width));
     }
-    product.block(first, 0, width, first) = strip.topRows(first).transpose();
+    if (first > 0) product.block(first, 0, width, first) = strip.topRows(first).transpose();
   });
   return product;
 }
