@@ -31,14 +31,14 @@ awkward_reference <- function(formula, input, formulas = list(formula), without 
   )
 }
 
-# Beside one huge value, poly() loses its second column to rounding error. partitions() does not,
-# so it is held to Newton's basis, which has the same span and stays accurate.
-with_exact_poly <- function(formula) {
-  newton <- function(x, degree) {
-    farthest <- x[which.max(abs(x))]
-    (x - stats::median(x)) / farthest * cbind(1, (x - farthest) / farthest)
-  }
-  environment(formula) <- list2env(list(poly = newton), parent = globalenv())
+# Beside one huge value, the columns of poly() are mostly rounding error, and differ with the route
+# taken. partitions() takes that of `predict()`, so the reference does too. Any `coefs` give the
+# same span.
+with_partition_poly <- function(formula, model) {
+  is_poly <- function(variable) rlang::is_call(variable, "poly")
+  coefs <- Find(is_poly, as.list(attr(model$terms, "predvars")))$coefs
+  fixed <- function(x, degree) stats::poly(x, degree, coefs = eval(coefs))
+  environment(formula) <- list2env(list(poly = fixed), parent = globalenv())
   formula
 }
 

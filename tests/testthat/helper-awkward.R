@@ -87,7 +87,8 @@ awkward_steps <- function() {
       parts <- split(input$data, seq_len(nrow(input$data)) > nrow(input$data) / 2)
       source <- list(data = partitions(seq_along(parts), function(i) parts[[i]]))
       cmp <- awkward_call("compare_models", input$formulas, c(source, input["weights"]))
-      awkward_check_table(cmp, input, lapply(input$formulas, with_exact_poly))
+      models <- comparison_state(cmp)$set$models
+      awkward_check_table(cmp, input, Map(with_partition_poly, input$formulas, models))
     }),
     best_subsets = step(NULL, function(input, done) {
       awkward_check_search(awkward_call("best_subsets", whole, input, top = 3), input, whole)

@@ -16,13 +16,3 @@ test_that("the reference agrees with lm() and notices a wrong answer", {
   expect_error(awkward_agree(reference, n = 32, AIC = NaN), "wrong answer")
   expect_error(awkward_agree(reference, hat = hatvalues(fit)[-1L]), "wrong answer")
 })
-
-test_that("the exact quadratic basis agrees with poly(), and survives a huge value", {
-  input <- list(data = with(mtcars, data.frame(y = mpg, x = wt)))
-  exact_aic <- function() awkward_reference(with_exact_poly(y ~ poly(x, 2)), input)$AIC
-  expect_equal(exact_aic(), AIC(lm(y ~ poly(x, 2), input$data)))
-  # In the limit the square fits that row alone, and a line fits the rest.
-  limit <- lm(y ~ replace(x, 1L, 0) + I(1:32 == 1L), input$data)
-  input$data$x[1L] <- 1e12
-  expect_equal(exact_aic(), AIC(limit))
-})
