@@ -5,17 +5,16 @@
 # `homes` are the environments to look in; the formula's comes last.
 call_environment <- function(env, call, homes, except) {
   arguments <- as.vector(call, "list")
-  given <- function(names) arguments[names(arguments) %in% names]
-  on_rows <- given(c("weights", "subset", "offset"))
+  given <- names(arguments)
+  on_rows <- arguments[given == "weights" | given == "subset" | given == "offset"]
+  is_setting <- given == "na.action" | given == "contrasts" | given == "tol"
   found <- kept_objects(env)
   for (k in seq_along(homes)) {
     # Under `lapply()` the data are `X[[i]]`, and each fit would keep all of `X`.
     with_data <- is.symbol(call$data) || k == length(homes)
-    others <- given(c(if (with_data) "data", "na.action", "contrasts", "tol"))
-    found <- c(
-      found, local_objects(homes[[k]], others),
-      if (length(on_rows)) local_objects(homes[[k]], on_rows, except)
-    )
+    others <- arguments[is_setting | (with_data & given == "data")]
+    if (length(others)) found <- c(found, local_objects(homes[[k]], others))
+    if (length(on_rows)) found <- c(found, local_objects(homes[[k]], on_rows, except))
   }
   with_objects(topenv(env), found)
 }

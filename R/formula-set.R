@@ -60,7 +60,7 @@ variable_roles <- function(terms, ids, count) {
     roles[ids[[i]][attr(terms[[i]], "offset")]] <- "offset"
     roles[ids[[i]][1L]] <- "response"
   }
-  roles[vapply(ids, `[[`, 0L, 1L)] <- "response"
+  for (own in ids) roles[own[1L]] <- "response"
   roles
 }
 

@@ -13,7 +13,8 @@ terms_environment <- function(terms, except) {
 
 # Of two objects with one name, the first is kept.
 with_objects <- function(top, objects) {
-  if (length(objects)) list2env(objects[!duplicated(names(objects))], parent = top) else top
+  if (length(objects) > 1L) objects <- objects[!duplicated(names(objects))]
+  if (length(objects)) list2env(objects, parent = top) else top
 }
 
 # What `with_objects()` put in an environment.
