@@ -5,6 +5,7 @@
 
 #include "binding.h"
 #include "patterns/diagnosis.h"
+#include "runtime/memory.h"
 
 namespace {
 
@@ -109,6 +110,7 @@ Rcpp::List cpp_diagnose_models(const Rcpp::List& input, const Rcpp::List& predic
   const lmvet::patterns::Settings settings{
       alpha, {floors[0], floors[1], floors[2], floors[3], floors[4], floors[5]}, ordered};
   const std::vector<lmvet::Batch> batches = lmvet::read_batches(input);
+  lmvet::Recycler recycler;
   const Axes axes(predictors, batches.at(0).design.rows, executor);
   std::vector<Findings> by_model(predictors.size());
   for (const lmvet::Batch& batch : batches) {

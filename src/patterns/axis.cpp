@@ -78,9 +78,10 @@ void Axis::add_by_group(Index first, Index count, const double* values, double* 
 
 // Only the values are sorted. Each row then looks its bin up, which reads the memory in order.
 void Axis::rank(const Eigen::Ref<const Vector>& values, const Executor& executor) {
-  const Vector ordered = sorted(values, executor);
+  Vector ordered = sorted(values, executor);
   standardize(ordered, executor);
   const Vector starts = cut_bins(ordered);
+  Recycler::give(ordered);
   scores_ = score_bins(counts_);
   bins_ = long_list<std::uint8_t>(values.size());
   Stretches(values.size(), 60, executor).for_each_block([&](Index first, Index count) {

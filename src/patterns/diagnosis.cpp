@@ -298,6 +298,8 @@ Findings diagnose(const Design& design, const Model& model, std::vector<const Ax
     }
   }
   for (Finding& finding : findings) finding.repair = {};  // they refer to this call's axes
+  Recycler::give(fitted);
+  Recycler::give(problem.remoteness);
   return findings;
 }
 

@@ -7,6 +7,7 @@
 #include "patterns/ordering.h"
 #include "patterns/pooling.h"
 #include "runtime/distributions.h"
+#include "runtime/memory.h"
 
 namespace lmvet::patterns {
 namespace {
@@ -25,7 +26,7 @@ double polynomial(double x, std::initializer_list<double> from_highest) {
 
 // The sorted standardized residuals, with mean 0 and length 1.
 Vector sorted_sample(const Refit& fit, Index live, const Executor& executor) {
-  const Vector values = sorted(fit.standardized, executor);
+  Vector values = sorted(fit.standardized, executor);
   // The rows with no slack are among the zeros.
   const double* first = values.data();
   const Index negative = std::lower_bound(first, first + values.size(), 0.0) - first;
@@ -34,6 +35,7 @@ Vector sorted_sample(const Refit& fit, Index live, const Executor& executor) {
     const Index place = (2 * k + 1) * live / (2 * sample.size());
     sample[k] = values[place < negative ? place : place + fit.rows() - live];
   }
+  Recycler::give(values);
   sample.array() -= sample.mean();
   return sample.normalized();
 }

@@ -219,7 +219,9 @@ void drop_echoes(const Refit& fit, Indices& rows) {
 Finding find_outliers(const Problem& problem, const Refit& fit) {
   if (fit.df < 3) return Finding(Status::kFewRows);
   Search search(problem, fit);
-  search.follow_sizes(long_copy(fit.standardized.cwiseAbs()));
+  Vector sizes = long_copy(fit.standardized.cwiseAbs());
+  search.follow_sizes(sizes);
+  Recycler::give(sizes);
   if (fit.df >= 7) {
     search.follow_remoteness();
     if (!problem.is_tall()) search.follow_sizes(robust_sizes(problem, fit));

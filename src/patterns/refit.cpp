@@ -93,6 +93,12 @@ Refit::Refit(const Problem& problem, FindingList repaired)
   if (!is_exact_ && std::any_of(repaired_.begin(), repaired_.end(), reshapes)) reshape();
 }
 
+Refit::~Refit() {
+  for (Vector* values : {&residuals, &standardized, &slack, &unshaped, &scale_}) {
+    Recycler::give(*values);
+  }
+}
+
 // Until now `slack` has held the leverages.
 void Refit::finish() {
   df = static_cast<double>(rows() - rank());

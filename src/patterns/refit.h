@@ -15,6 +15,9 @@ using FindingList = std::vector<const Finding*>;
 class Refit {
  public:
   Refit(const Problem& problem, FindingList repaired);
+  ~Refit();
+  Refit(const Refit&) = delete;
+  Refit& operator=(const Refit&) = delete;
 
   Index rows() const { return residuals.size(); }
   Index rank() const { return solution.rank(); }

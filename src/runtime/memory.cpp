@@ -7,6 +7,35 @@
 #endif
 
 namespace lmvet {
+namespace {
+
+constexpr Index kLeastRecycled = 100000;  // malloc() itself reuses short vectors
+
+thread_local Recycler* current_recycler = nullptr;
+
+}  // namespace
+
+Recycler::Recycler() : outer_(current_recycler) { current_recycler = this; }
+
+Recycler::~Recycler() { current_recycler = outer_; }
+
+void Recycler::give(Vector& values) noexcept {
+  if (values.size() < kLeastRecycled || current_recycler == nullptr) return;
+  for (Vector& spare : current_recycler->spares_) {
+    if (spare.size() == 0) return spare.swap(values);
+  }
+}
+
+Vector Recycler::take(Index size) {
+  Vector taken;
+  if (size < kLeastRecycled || current_recycler == nullptr) return taken;
+  for (Vector& spare : current_recycler->spares_) {
+    if (spare.size() != size) continue;
+    taken.swap(spare);
+    break;
+  }
+  return taken;
+}
 
 void prefer_large_pages([[maybe_unused]] void* untouched, [[maybe_unused]] std::size_t bytes) {
 #ifdef __linux__
