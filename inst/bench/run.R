@@ -28,6 +28,12 @@ seconds_per_call <- function(run, inputs) {
   median(replicate(5, elapsed(run, inputs, ceiling(0.1 / second))))
 }
 
+# A machine's speed drifts, so short calls take turns. `rough` has the seconds that each needs.
+time_in_turns <- function(runs, rough, inputs) {
+  one_round <- function(k) elapsed(runs[[k]], inputs, ceiling(0.1 / rough[k]))
+  apply(replicate(11, vapply(seq_along(runs), one_round, 0)), 1, median)
+}
+
 time_peer <- function(run, inputs) {
   tryCatch(seconds_per_call(run, inputs), packageNotFoundError = function(e) {
     message("Left out: ", conditionMessage(e))
@@ -43,6 +49,11 @@ run_job <- function(name, job) {
   peers <- vapply(job$peers, if (timed) time_peer else job$measure, 0, inputs)
   ours <- if (timed) seconds_per_call(job$ours, inputs) else job$measure(job$ours, inputs)
   best <- order(peers)[1]
+  if (timed && isTRUE(max(ours, peers[[best]]) < 0.5)) {
+    both <- time_in_turns(list(job$ours, job$peers[[best]]), c(ours, peers[[best]]), inputs)
+    ours <- both[1]
+    peers[[best]] <- both[2]
+  }
   data.frame(
     job = name, unit = if (is.null(job$unit)) "s" else job$unit, lmvet = signif(ours, 3),
     peer = names(peers)[best], peer_figure = signif(peers[[best]], 3),
