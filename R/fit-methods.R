@@ -78,7 +78,7 @@ dim.lmvet_triangle <- function(x) {
 summary.lmvet_fit <- function(object, ...) {
   fit <- triangle_lm(object)
   fit$qr$qr <- structure(fit$qr$qr, rows = fit$df.residual + fit$rank, class = "lmvet_triangle")
-  # It also copies the fitted values, which would make a string of every row number.
+  # `summary.lm()` copies the fitted values, which would make a string of every row number.
   fit$fitted.values <- unname(fit$fitted.values)
   summary(fit, ...)
 }
