@@ -23,9 +23,10 @@ outcomes <- do.call(rbind, lapply(seeds, function(seed) {
 print(table(outcomes$step, outcomes$outcome))
 
 faults <- outcomes[outcomes$outcome == "fault", ]
-kinds <- paste0(faults$step, ": ", strtrim(gsub("[0-9][0-9.e+-]*", "#", faults$message), 60L))
+kinds <- paste(faults$step, strtrim(gsub("[0-9][0-9.e+-]*", "#", faults$message), 60L))
 for (kind in split(faults, kinds)) {
   cat(sprintf("\n%s, %d times: %s\n", kind$step[1L], nrow(kind), kind$message[1L]))
   cat(utils::head(sprintf("  seed %d (%s)\n", kind$seed, kind$quirks), 3L), sep = "")
 }
+cat(sprintf("\n%d faults in %d inputs\n", nrow(faults), count))
 quit(status = as.integer(nrow(faults) > 0L))
